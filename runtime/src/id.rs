@@ -1,0 +1,124 @@
+//! Azure resource IDs: building, parsing and comparing them.
+
+use std::fmt;
+
+/// The form of one resource type's IDs, as two templates.
+///
+/// In a template, `{name}` is one path segment and `{+scope}` is any number of them. The first
+/// template is what `parent_id` holds, and is empty without that argument. In the second, each
+/// placeholder names an argument; `{subscription_id}` defaults to the provider's subscription.
+#[derive(Clone, Copy)]
+pub struct IdFormat {
+    parent: &'static str,
+    own: &'static str,
+}
+
+/// An ID that does not have the expected form.
+#[derive(Debug, thiserror::Error)]
+#[error("{id:?} is not an ID of the form {expected}")]
+pub struct IdError {
+    id: String,
+    expected: String,
+}
+
+impl IdFormat {
+    /// IDs that start at the root.
+    pub const fn new(template: &'static str) -> Self {
+        Self { parent: "", own: template }
+    }
+
+    /// IDs of a child or scoped resource.
+    pub const fn under(parent: &'static str, own: &'static str) -> Self {
+        Self { parent, own }
+    }
+
+    /// The value of each placeholder, in order. A scope keeps its leading slash.
+    pub fn parse<const N: usize>(&self, id: &str) -> Result<[String; N], IdError> {
+        let template = self.template();
+        let values = capture(&template, id).and_then(|values| values.try_into().ok());
+        values.ok_or_else(|| mismatch(id, &template))
+    }
+
+    /// Writes the ID with these values for its placeholders.
+    pub fn write(&self, f: &mut fmt::Formatter<'_>, values: &[&str]) -> fmt::Result {
+        f.write_str(&fill(&self.template(), values))
+    }
+
+    fn template(&self) -> String {
+        [self.parent, self.own].concat()
+    }
+}
+
+fn mismatch(id: &str, template: &str) -> IdError {
+    IdError { id: id.to_owned(), expected: template.replace("{+", "{") }
+}
+
+#[derive(Clone, Copy)]
+enum Segment<'a> {
+    Literal(&'a str),
+    /// A placeholder, with any fixed text around it, as in `{name}.json`.
+    Name { prefix: &'a str, name: &'a str, suffix: &'a str },
+    Scope(&'a str),
+}
+
+fn segments(template: &str) -> impl Iterator<Item = Segment<'_>> {
+    template.split('/').filter(|text| !text.is_empty()).map(|text| {
+        let parts = text.split_once('{').and_then(|(prefix, rest)| Some((prefix, rest.split_once('}')?)));
+        match parts {
+            None => Segment::Literal(text),
+            Some((prefix, (name, suffix))) => match name.strip_prefix('+') {
+                Some(name) => Segment::Scope(name),
+                None => Segment::Name { prefix, name, suffix },
+            },
+        }
+    })
+}
+
+fn fill(template: &str, values: &[&str]) -> String {
+    let mut values = values.iter().copied();
+    let parts = segments(template).map(|segment| match segment {
+        Segment::Literal(text) => text.to_owned(),
+        Segment::Name { prefix, suffix, .. } => [prefix, values.next().unwrap_or_default(), suffix].concat(),
+        Segment::Scope(_) => values.next().unwrap_or_default().trim_matches('/').to_owned(),
+    });
+    parts.filter(|part| !part.is_empty()).flat_map(|part| ["/".to_owned(), part]).collect()
+}
+
+/// Whether this can be one segment of a path, and stay one in a URL.
+pub(crate) fn is_segment(text: &str) -> bool {
+    !matches!(text, "" | "." | "..") && !text.contains('/')
+}
+
+fn split(id: &str) -> Option<Vec<&str>> {
+    let path = id.strip_prefix('/')?;
+    let parts: Vec<&str> = path.split_terminator('/').collect();
+    parts.iter().all(|part| is_segment(part)).then_some(parts)
+}
+
+fn capture(template: &str, id: &str) -> Option<Vec<String>> {
+    let segments: Vec<Segment> = segments(template).collect();
+    capture_parts(&segments, &split(id)?)
+}
+
+fn capture_parts(segments: &[Segment], parts: &[&str]) -> Option<Vec<String>> {
+    let Some((segment, later)) = segments.split_first() else {
+        return parts.is_empty().then(Vec::new);
+    };
+    let (value, mut values) = match *segment {
+        Segment::Literal(text) => {
+            let (part, rest) = parts.split_first()?;
+            return part.eq_ignore_ascii_case(text).then(|| capture_parts(later, rest))?;
+        }
+        Segment::Name { prefix, suffix, .. } => {
+            let (part, rest) = parts.split_first()?;
+            let name = part.strip_prefix(prefix)?.strip_suffix(suffix)?;
+            (name.to_owned(), capture_parts(later, rest)?)
+        }
+        Segment::Scope(_) => (0..=parts.len()).rev().find_map(|length| {
+            let values = capture_parts(later, &parts[length..])?;
+            Some((format!("/{}", parts[..length].join("/")), values))
+        })?,
+    };
+    values.insert(0, value);
+    Some(values)
+}

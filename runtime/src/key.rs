@@ -1,0 +1,182 @@
+//! Customer-managed keys: key URLs, and their mapping to each shape that the APIs give them.
+
+use std::fmt;
+
+use url::{Host, Url};
+
+use crate::model::{Body, Json, Reply};
+
+/// The DNS suffixes of vaults and managed HSMs in the public, China and US Government clouds.
+const VAULT_SUFFIXES: [&str; 6] = [
+    "vault.azure.net",
+    "managedhsm.azure.net",
+    "vault.azure.cn",
+    "managedhsm.azure.cn",
+    "vault.usgovcloudapi.net",
+    "managedhsm.usgovcloudapi.net",
+];
+
+/// The URL of a key in a Key Vault or a managed HSM.
+#[derive(Debug, PartialEq)]
+pub struct KeyUrl {
+    /// The vault's origin, with no final slash.
+    pub vault: String,
+    pub name: String,
+    pub version: Option<String>,
+}
+
+impl KeyUrl {
+    /// Reads `https://{vault}/keys/{name}[/{version}]`. The error says what is wrong with it.
+    pub fn parse(text: &str) -> Result<Self, &'static str> {
+        let url = Url::parse(text).map_err(|_| "it is not a URL")?;
+        if url.scheme() != "https" || !matches!(url.host(), Some(Host::Domain(_))) {
+            return Err("it does not start with https:// and a host name");
+        }
+        let extras = [url.query(), url.fragment(), url.password()];
+        if extras.iter().any(Option::is_some) || !url.username().is_empty() || text.contains(char::is_whitespace) {
+            return Err("it has a query, a fragment, a user name or a space");
+        }
+        let parts: Vec<&str> = url.path().split_terminator('/').skip(1).collect();
+        let (name, version) = match parts[..] {
+            [kind, name] if kind.eq_ignore_ascii_case("keys") => (name, None),
+            [kind, name, version] if kind.eq_ignore_ascii_case("keys") => (name, Some(version)),
+            _ => return Err("its path is not /keys/{name} or /keys/{name}/{version}"),
+        };
+        let is_word = |word: &str| !word.is_empty() && word.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'-');
+        if !is_word(name) || !version.is_none_or(is_word) {
+            return Err("a key's name and version hold only letters, digits and hyphens");
+        }
+        Ok(Self {
+            vault: url.origin().ascii_serialization(),
+            name: name.to_owned(),
+            version: version.map(str::to_owned),
+        })
+    }
+
+    /// The vault's name, and the rest of its host.
+    pub(crate) fn vault_host(&self) -> (&str, &str) {
+        let host = self.vault.trim_start_matches("https://");
+        host.split_once('.').unwrap_or((host, ""))
+    }
+}
+
+impl fmt::Display for KeyUrl {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/keys/{}", self.vault, self.name)?;
+        self.version.iter().try_for_each(|version| write!(f, "/{version}"))
+    }
+}
+
+/// Where an API holds a key. Pointers start at the object that has the block, and `*` stands for
+/// the key's place in a list of keys.
+#[derive(Clone, Copy)]
+pub enum KeyForm {
+    Url(&'static str),
+    /// The vault's URL, the key's name and its version.
+    Split { vault: &'static str, name: &'static str, version: Option<&'static str> },
+    /// As `Split`, with the vault's bare name.
+    VaultName { vault: &'static str, name: &'static str, version: Option<&'static str> },
+    /// As `Split`, with the vault's resource ID, which is another argument of the block.
+    VaultId { vault: &'static str, name: &'static str, version: Option<&'static str> },
+}
+
+/// The field that turns a key on and off, with its two values as JSON.
+#[derive(Clone, Copy)]
+pub struct KeySwitch {
+    pub pointer: &'static str,
+    pub on: &'static str,
+    pub off: Option<&'static str>,
+}
+
+/// Whether the key's URL has a version.
+#[derive(Clone, Copy, PartialEq)]
+pub enum KeyVersion {
+    Any,
+    Required,
+    Forbidden,
+}
+
+/// What removing the key does.
+#[derive(Clone, Copy, PartialEq)]
+pub enum KeyRemoval {
+    Disable,
+    Replace,
+    Forbidden,
+}
+
+/// How one API spells one key.
+pub struct KeyShape {
+    pub form: KeyForm,
+    pub switch: Option<KeySwitch>,
+    pub version: KeyVersion,
+    pub removal: KeyRemoval,
+    /// The API takes a client ID for `user_assigned_identity_id`, which the provider looks up.
+    pub identity_by_client_id: bool,
+    /// There is a `<resource>_<block>` resource for this key.
+    pub companion: bool,
+}
+
+impl KeyShape {
+    /// Writes `key_vault_key_id` and turns the switch on; without a key, turns it off.
+    pub fn expand(&self, key_vault_key_id: &Option<String>, body: &mut Body) {
+        if let Some(switch) = self.switch {
+            let position = if key_vault_key_id.is_some() { Some(switch.on) } else { switch.off };
+            if let Some(json) = position.and_then(|text| serde_json::from_str(text).ok()) {
+                body.put(switch.pointer, json);
+            }
+        }
+        let Some(text) = key_vault_key_id else { return };
+        let (key, name, version) = match (self.form, KeyUrl::parse(text)) {
+            (KeyForm::Url(pointer), _) => return body.constant(pointer, text),
+            (_, Err(_)) => return,
+            (KeyForm::Split { vault, name, version }, Ok(key)) => {
+                body.constant(vault, &format!("{}/", key.vault));
+                (key, name, version)
+            }
+            (KeyForm::VaultName { vault, name, version }, Ok(key)) => {
+                body.constant(vault, key.vault_host().0);
+                (key, name, version)
+            }
+            (KeyForm::VaultId { name, version, .. }, Ok(key)) => (key, name, version),
+        };
+        body.constant(name, &key.name);
+        if let Some(pointer) = version {
+            body.set(pointer, &key.version);
+        }
+    }
+
+    /// The key's URL, unless the reply has none or has it switched off.
+    pub fn flatten(&self, reply: Reply) -> Option<String> {
+        if self.is_off(reply) {
+            return None;
+        }
+        let (vault, name, version) = match self.form {
+            KeyForm::Url(pointer) => return reply.text(pointer).map(str::to_owned),
+            KeyForm::Split { vault, name, version } => {
+                (reply.text(vault)?.trim_end_matches('/').to_owned(), name, version)
+            }
+            KeyForm::VaultName { vault, name, version } | KeyForm::VaultId { vault, name, version } => {
+                let vault = reply.text(vault)?.rsplit('/').next()?;
+                (format!("https://{vault}.{}", VAULT_SUFFIXES[0]), name, version)
+            }
+        };
+        let name = reply.text(name)?.to_owned();
+        let version = version.and_then(|pointer| reply.text(pointer)).map(str::to_owned);
+        Some(KeyUrl { vault, name, version }.to_string())
+    }
+
+    /// The pointer that every key of this shape has.
+    pub(crate) fn anchor(&self) -> &'static str {
+        match self.form {
+            KeyForm::Url(name)
+            | KeyForm::Split { name, .. }
+            | KeyForm::VaultName { name, .. }
+            | KeyForm::VaultId { name, .. } => name,
+        }
+    }
+
+    fn is_off(&self, reply: Reply) -> bool {
+        let Some(KeySwitch { pointer, off: Some(off), .. }) = self.switch else { return false };
+        reply.find(pointer).map(Json::to_string).is_some_and(|position| position.eq_ignore_ascii_case(off))
+    }
+}

@@ -1,0 +1,104 @@
+//! The description of one resource type: all that the lifecycle knows of it.
+
+use crate::id::IdFormat;
+use crate::model::{self, Body, Json, Model, Reply};
+use crate::schema::Attribute;
+use crate::value::Value;
+
+/// The model at the top of a resource. It ties typed hooks to that resource.
+pub trait ResourceModel: Model + Default + Send + Sync + 'static {
+    const RESOURCE: &'static Resource;
+}
+
+/// A resource type. Its data source and its key companions follow from it.
+pub struct Resource {
+    pub(crate) name: &'static str,
+    pub(crate) description: &'static str,
+    pub(crate) api_version: &'static str,
+    pub(crate) id: IdFormat,
+    pub(crate) attributes: &'static [Attribute],
+    pub(crate) patchable: &'static [&'static str],
+    pub(crate) preserved: &'static [&'static str],
+    pub(crate) has_body: bool,
+    pub(crate) has_delete: bool,
+    pub(crate) bare_not_found: bool,
+    new_model: fn() -> Box<dyn Model>,
+}
+
+fn new_model<M: Model + Default + 'static>() -> Box<dyn Model> {
+    Box::new(M::default())
+}
+
+impl Resource {
+    /// `name` lacks the provider's prefix. `attributes` holds `id` and the arguments that the ID is
+    /// made of, but not `timeouts`.
+    pub const fn new<M: Model + Default + 'static>(
+        name: &'static str,
+        api_version: &'static str,
+        id: IdFormat,
+        attributes: &'static [Attribute],
+    ) -> Self {
+        Self {
+            name,
+            description: "",
+            api_version,
+            id,
+            attributes,
+            patchable: &[],
+            preserved: &[],
+            has_body: true,
+            has_delete: true,
+            bare_not_found: false,
+            new_model: new_model::<M>,
+        }
+    }
+
+    pub const fn doc(mut self, description: &'static str) -> Self {
+        self.description = description;
+        self
+    }
+
+    /// The members of the body, or of its `properties`, that PATCH takes just as PUT does, as JSON
+    /// pointers. An update that changes nothing else is a PATCH.
+    pub const fn patchable(mut self, pointers: &'static [&'static str]) -> Self {
+        self.patchable = pointers;
+        self
+    }
+
+    /// Writable parts of the body that the model does not hold in full: omitted fields and embedded
+    /// resources. A PUT that does not change one copies it from the server. `*` is any list item.
+    pub const fn preserved(mut self, pointers: &'static [&'static str]) -> Self {
+        self.preserved = pointers;
+        self
+    }
+
+    /// The PUT takes no body.
+    pub const fn without_body(mut self) -> Self {
+        self.has_body = false;
+        self
+    }
+
+    /// There is no DELETE: create takes over what exists, and destroy leaves it in place.
+    pub const fn without_delete(mut self) -> Self {
+        self.has_delete = false;
+        self
+    }
+
+    /// The spec documents a 404 or 204 with no body as the reply for an absent resource.
+    pub const fn bare_not_found(mut self) -> Self {
+        self.bare_not_found = true;
+        self
+    }
+
+    pub(crate) fn expand(&self, state: &Value) -> Json {
+        let mut model = (self.new_model)();
+        model::load(model.as_mut(), state);
+        Body::of(model.as_ref())
+    }
+
+    pub(crate) fn flatten(&self, reply: &Json) -> Value {
+        let mut model = (self.new_model)();
+        model.flatten(Reply::new(reply));
+        model::store(model.as_mut())
+    }
+}

@@ -1,0 +1,184 @@
+//! The Terraform schema of a resource, as constant data.
+
+use crate::identity::{self, IdentityShape};
+use crate::key::KeyShape;
+
+/// The type of an attribute.
+///
+/// Terraform nests attributes only in an `Object`, or in one `List` or `Map` of them. Objects under
+/// two collections have to be `Json`.
+#[derive(Clone, Copy)]
+pub enum Type {
+    String,
+    /// A string that is compared without regard to case or spaces.
+    Location,
+    Bool,
+    Integer,
+    Number,
+    /// A string that holds JSON, compared by meaning.
+    Json,
+    List(&'static Type),
+    Set(&'static Type),
+    Map(&'static Type),
+    Object(&'static [Attribute]),
+}
+
+/// A check on a configured value. On a collection, all but the `Items` checks apply to each item.
+#[derive(Clone, Copy)]
+pub enum Validator {
+    /// One of these, in any letter case.
+    OneOf(&'static [&'static str]),
+    /// An enum that the service may extend: another value is a warning.
+    KnownValues(&'static [&'static str]),
+    OneOfNumbers(&'static [f64]),
+    /// An ECMAScript regular expression.
+    Pattern(&'static str),
+    Minimum(f64),
+    Maximum(f64),
+    MinLength(usize),
+    MaxLength(usize),
+    MinItems(usize),
+    MaxItems(usize),
+    /// An Azure resource ID.
+    ResourceId,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Presence {
+    Required,
+    /// Takes the server's value until it is configured.
+    Optional,
+    /// Null unless it is configured.
+    Explicit,
+    Computed,
+}
+
+/// What the lifecycle has to know about an attribute beyond its type.
+#[derive(Clone, Copy)]
+pub(crate) enum Role {
+    Plain,
+    /// A variant of the union with this discriminator.
+    Variant { union: &'static str, required: bool },
+    Identity(&'static IdentityShape),
+    Key(&'static KeyShape),
+}
+
+/// An argument, an exported attribute or a block.
+#[derive(Clone, Copy)]
+pub struct Attribute {
+    pub(crate) name: &'static str,
+    pub(crate) kind: Type,
+    pub(crate) presence: Presence,
+    pub(crate) role: Role,
+    pub(crate) description: &'static str,
+    pub(crate) validators: &'static [Validator],
+    pub(crate) default: Option<&'static str>,
+    pub(crate) sensitive: bool,
+    pub(crate) force_new: bool,
+    pub(crate) unreturned: bool,
+    pub(crate) volatile: bool,
+}
+
+impl Attribute {
+    pub(crate) const fn new(name: &'static str, kind: Type, presence: Presence) -> Self {
+        Self {
+            name,
+            kind,
+            presence,
+            role: Role::Plain,
+            description: "",
+            validators: &[],
+            default: None,
+            sensitive: false,
+            force_new: false,
+            unreturned: false,
+            volatile: false,
+        }
+    }
+
+    pub const fn required(name: &'static str, kind: Type) -> Self {
+        Self::new(name, kind, Presence::Required)
+    }
+
+    /// An argument that takes the server's value while it is unset.
+    pub const fn optional(name: &'static str, kind: Type) -> Self {
+        Self::new(name, kind, Presence::Optional)
+    }
+
+    pub const fn computed(name: &'static str, kind: Type) -> Self {
+        Self::new(name, kind, Presence::Computed)
+    }
+
+    /// The `identity` block.
+    pub const fn identity(shape: &'static IdentityShape) -> Self {
+        let mut block = Self::new("identity", Type::Object(identity::SCHEMA), Presence::Explicit);
+        block.role = Role::Identity(shape);
+        block.doc("The managed identities of this resource.")
+    }
+
+    /// A customer-managed key: a block at the top of a resource, a nested attribute below.
+    ///
+    /// `kind` is an object, or a list of them, with `key_vault_key_id` among its attributes.
+    pub const fn key(name: &'static str, kind: Type, shape: &'static KeyShape) -> Self {
+        let mut block = Self::new(name, kind, Presence::Explicit);
+        block.role = Role::Key(shape);
+        block
+    }
+
+    /// Makes this a variant of the union whose discriminator is `union`. Of sibling variants
+    /// declared `required` exactly one is set; of `optional` ones, at most one.
+    pub const fn variant_of(mut self, union: &'static str) -> Self {
+        let required = matches!(self.presence, Presence::Required);
+        if required {
+            self.presence = Presence::Optional;
+        }
+        self.role = Role::Variant { union, required };
+        self
+    }
+
+    /// Demands an identity or key block, which is otherwise optional.
+    pub const fn mandatory(mut self) -> Self {
+        self.presence = Presence::Required;
+        self
+    }
+
+    pub const fn doc(mut self, description: &'static str) -> Self {
+        self.description = description;
+        self
+    }
+
+    pub const fn validate(mut self, validators: &'static [Validator]) -> Self {
+        self.validators = validators;
+        self
+    }
+
+    /// The server's default, as JSON. It is sent when the argument leaves the configuration.
+    pub const fn default(mut self, json: &'static str) -> Self {
+        self.default = Some(json);
+        self
+    }
+
+    /// Hidden in plans and errors, and kept from the prior state when a reply omits or masks it.
+    pub const fn sensitive(mut self) -> Self {
+        self.sensitive = true;
+        self
+    }
+
+    /// A change replaces the resource.
+    pub const fn force_new(mut self) -> Self {
+        self.force_new = true;
+        self
+    }
+
+    /// Sent, but absent from replies.
+    pub const fn unreturned(mut self) -> Self {
+        self.unreturned = true;
+        self
+    }
+
+    /// A computed attribute that every update may change, such as an ETag.
+    pub const fn volatile(mut self) -> Self {
+        self.volatile = true;
+        self
+    }
+}
