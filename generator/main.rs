@@ -1,1 +1,4 @@
-fn main(){}
+mod detect;
+mod model;
+
+fn main() {}

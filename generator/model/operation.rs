@@ -1,0 +1,173 @@
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Origin, SchemaId};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Method {
+    Put,
+    Get,
+    Patch,
+    Delete,
+    Post,
+    Head,
+}
+
+impl Method {
+    pub const ALL: [Self; 6] = [Self::Put, Self::Get, Self::Patch, Self::Delete, Self::Post, Self::Head];
+
+    /// In lower case, as in a spec. `Display` gives upper case, as on the wire.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Put => "put",
+            Self::Get => "get",
+            Self::Patch => "patch",
+            Self::Delete => "delete",
+            Self::Post => "post",
+            Self::Head => "head",
+        }
+    }
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.as_str().to_ascii_uppercase())
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Operation {
+    pub origin: Origin,
+    pub method: Method,
+    pub path: Arc<PathTemplate>,
+    pub id: Option<String>,
+    pub tags: Vec<String>,
+    pub description: Arc<str>,
+    /// The operation's own in the spec's order, then those of its path. The body is one of them.
+    pub parameters: Vec<Arc<Parameter>>,
+    pub responses: Vec<Response>,
+    /// `x-ms-long-running-operation`.
+    pub long_running: bool,
+    pub final_state_via: Option<String>,
+    /// `x-ms-pageable`.
+    pub pageable: bool,
+    /// Sorted by title.
+    pub examples: Vec<ExampleRef>,
+}
+
+impl Operation {
+    pub fn body(&self) -> Option<&Parameter> {
+        self.parameters_in(ParameterLocation::Body).next()
+    }
+
+    pub fn parameters_in(&self, location: ParameterLocation) -> impl Iterator<Item = &Parameter> {
+        self.parameters.iter().map(Arc::as_ref).filter(move |parameter| parameter.location == location)
+    }
+
+    pub fn path_parameter(&self, name: &str) -> Option<&Parameter> {
+        self.parameters_in(ParameterLocation::Path).find(|parameter| parameter.name == name)
+    }
+
+    pub fn response(&self, status: u16) -> Option<&Response> {
+        self.responses.iter().find(|response| response.status == Some(status))
+    }
+
+    /// The body of the first successful response that has one.
+    pub fn success_schema(&self) -> Option<SchemaId> {
+        let successes = self.responses.iter().filter(|response| matches!(response.status, Some(200..300)));
+        successes.filter_map(|response| response.schema).next()
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Parameter {
+    /// Where it is defined, which for a shared parameter is outside the operation.
+    pub origin: Origin,
+    pub name: String,
+    pub location: ParameterLocation,
+    pub required: bool,
+    pub description: Arc<str>,
+    pub schema: SchemaId,
+    /// `x-ms-skip-url-encoding`: the value may span several path segments.
+    pub skip_url_encoding: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ParameterLocation {
+    Path,
+    Query,
+    Header,
+    Body,
+    Other,
+}
+
+#[derive(Debug, Clone)]
+pub struct Response {
+    /// `None` for `default`, which sorts last.
+    pub status: Option<u16>,
+    pub schema: Option<SchemaId>,
+    pub headers: Vec<String>,
+}
+
+/// An entry of `x-ms-examples`.
+#[derive(Debug, Clone)]
+pub struct ExampleRef {
+    pub title: String,
+    /// Where the example is written: nearly always a whole file, which may be missing.
+    pub target: Origin,
+}
+
+/// A URL path with `{parameters}`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct PathTemplate {
+    pub segments: Vec<Segment>,
+    /// What follows `?` in a key of `x-ms-paths`.
+    pub query: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Segment {
+    Literal(String),
+    Parameter(String),
+}
+
+impl Segment {
+    pub fn as_literal(&self) -> Option<&str> {
+        match self {
+            Self::Literal(text) => Some(text),
+            Self::Parameter(_) => None,
+        }
+    }
+
+    /// Whether this is that literal, in any letter case.
+    pub fn is(&self, literal: &str) -> bool {
+        self.as_literal().is_some_and(|text| text.eq_ignore_ascii_case(literal))
+    }
+}
+
+impl PathTemplate {
+    pub fn parse(text: &str) -> Self {
+        let (path, query) = text.split_once('?').map_or((text, None), |(path, query)| (path, Some(query.to_owned())));
+        let segments = path.split('/').filter(|part| !part.is_empty()).map(|part| {
+            let name = part.strip_prefix('{').and_then(|rest| rest.strip_suffix('}'));
+            match name.filter(|name| !name.contains('{')) {
+                Some(name) => Segment::Parameter(name.to_owned()),
+                None => Segment::Literal(part.to_owned()),
+            }
+        });
+        Self { segments: segments.collect(), query }
+    }
+}
+
+/// The path without its query.
+impl fmt::Display for PathTemplate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.segments.iter().try_for_each(|segment| match segment {
+            Segment::Literal(text) => write!(f, "/{text}"),
+            Segment::Parameter(name) => write!(f, "/{{{name}}}"),
+        })
+    }
+}

@@ -1,0 +1,115 @@
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+use super::{Api, Property, SchemaId, Shape};
+
+/// A place in a body, in the API's spelling: `properties.encryption.keyVaultProperties[].keyName`.
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PropertyPath(pub Vec<Step>);
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Step {
+    Field(String),
+    /// Each item of an array, written `[]`.
+    Item,
+    /// Each value of a map, written `.*`.
+    MapValue,
+    /// The subtype with this discriminator value. It is no level of the JSON, so it isn't written.
+    Variant(String),
+}
+
+impl PropertyPath {
+    /// Reads the written form, which has no variant steps.
+    pub fn parse(text: &str) -> Self {
+        let mut steps = Vec::new();
+        for part in text.split('.').filter(|part| !part.is_empty()) {
+            let name = part.trim_end_matches("[]");
+            match name {
+                "" => {}
+                "*" => steps.push(Step::MapValue),
+                _ => steps.push(Step::Field(name.to_owned())),
+            }
+            steps.extend(std::iter::repeat_n(Step::Item, (part.len() - name.len()) / 2));
+        }
+        Self(steps)
+    }
+
+    pub fn join(&self, step: Step) -> Self {
+        Self(self.0.iter().cloned().chain([step]).collect())
+    }
+
+    pub fn field(&self, name: &str) -> Self {
+        self.join(Step::Field(name.to_owned()))
+    }
+
+    pub fn parent(&self) -> Self {
+        Self(self.0.split_last().map_or_else(Vec::new, |(_, parent)| parent.to_vec()))
+    }
+
+    pub fn starts_with(&self, prefix: &Self) -> bool {
+        self.0.starts_with(&prefix.0)
+    }
+
+    pub fn fields(&self) -> impl DoubleEndedIterator<Item = &str> {
+        self.0.iter().filter_map(|step| match step {
+            Step::Field(name) => Some(name.as_str()),
+            _ => None,
+        })
+    }
+
+    /// The last property on this path, starting from the schema `root`.
+    /// A field that only subtypes have is looked for in each.
+    pub fn property<'a>(&self, api: &'a Api, root: SchemaId) -> Option<&'a Property> {
+        let mut at = root;
+        let mut last = None;
+        for step in &self.0 {
+            let schema = &api[at];
+            at = match (step, &schema.shape) {
+                (Step::Field(name), _) => {
+                    let in_variant = || schema.variants().iter().find_map(|variant| api[variant.schema].property(name));
+                    last.insert(schema.property(name).or_else(in_variant)?).schema
+                }
+                (Step::Item, Shape::Array(items)) => *items,
+                (Step::MapValue, Shape::Object(object)) => object.additional?,
+                (Step::Variant(value), _) => schema.variants().iter().find(|variant| variant.value == *value)?.schema,
+                _ => return None,
+            };
+        }
+        last
+    }
+}
+
+impl fmt::Display for PropertyPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut separator = "";
+        for step in &self.0 {
+            match step {
+                Step::Field(name) => write!(f, "{separator}{name}")?,
+                Step::Item => f.write_str("[]")?,
+                Step::MapValue => write!(f, "{separator}*")?,
+                Step::Variant(_) => continue,
+            }
+            separator = ".";
+        }
+        Ok(())
+    }
+}
+
+impl Serialize for PropertyPath {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_written_form_round_trips_without_variants() {
+        let path = PropertyPath::parse("a.b[][].*.c");
+        assert_eq!(path.0.len(), 6);
+        assert_eq!(path.join(Step::Variant("V".into())).field("d").to_string(), "a.b[][].*.c.d");
+    }
+}
