@@ -1,4 +1,6 @@
+mod atomic;
 mod detect;
 mod model;
+mod report;
 
 fn main() {}
