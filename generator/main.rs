@@ -1,5 +1,6 @@
 mod atomic;
 mod detect;
+mod golang;
 mod model;
 mod report;
 

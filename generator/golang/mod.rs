@@ -1,0 +1,11 @@
+//! Go source as a syntax tree: a thin layer over `tree-sitter-go`. It knows nothing of Azure or Terraform.
+//!
+//! Node kinds and field names are those of that grammar.
+
+mod declarations;
+mod file;
+mod node;
+
+pub use declarations::{Field, Function, Import, Parameter, TypeRef};
+pub use file::{File, source_files};
+pub use node::Node;
