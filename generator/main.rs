@@ -1,4 +1,5 @@
 mod atomic;
+mod conform;
 mod detect;
 mod golang;
 mod model;
