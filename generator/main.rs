@@ -3,6 +3,7 @@ mod conform;
 mod detect;
 mod golang;
 mod model;
+mod source;
 mod report;
 
 fn main() {}
