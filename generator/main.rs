@@ -1,6 +1,7 @@
 mod atomic;
 mod conform;
 mod detect;
+mod gaps;
 mod golang;
 mod model;
 mod source;

@@ -1,0 +1,116 @@
+//! What a rule is made of, and what its check returns.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::context::Context;
+use super::{Cost, Severity};
+use crate::model::{Operation, Origin, ResourceType, SchemaId};
+
+#[derive(Debug)]
+pub struct Rule {
+    pub id: &'static str,
+    /// One sentence.
+    pub summary: &'static str,
+    /// Paragraphs of Markdown, a blank line between them: what it costs, and what to do.
+    pub explanation: &'static str,
+    /// The most that one of its gaps costs.
+    pub cost: Cost,
+    pub(super) check: fn(&Context) -> Vec<Defect>,
+}
+
+/// Which resource types a defect touches.
+#[derive(Debug, Clone)]
+pub(super) enum Scope {
+    /// Every type of the API.
+    Api,
+    Resource(crate::model::TypeName),
+    /// The type whose path the operation is on or below.
+    Operation(Arc<Operation>),
+    /// The types that send this schema in their PUT. For any other, the defect is only a note.
+    Sent(SchemaId),
+    /// The types that send one of these schemas, or read it back. For any other, only a note.
+    Used(Vec<SchemaId>),
+}
+
+impl Scope {
+    pub fn of(resource: &ResourceType) -> Self {
+        Self::Resource(resource.name.clone())
+    }
+
+    pub fn used(schema: SchemaId) -> Self {
+        Self::Used(vec![schema])
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Defect {
+    pub scope: Scope,
+    pub origin: Origin,
+    pub related: Vec<Origin>,
+    /// By default, the place's pointer.
+    pub subject: Option<String>,
+    pub limit: Severity,
+    pub message: String,
+    pub fix: String,
+    pub patch: Vec<Edit>,
+}
+
+impl Defect {
+    pub fn new(scope: Scope, origin: &Origin, message: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self {
+            scope,
+            origin: origin.clone(),
+            related: Vec::new(),
+            subject: None,
+            limit: Severity::Blocking,
+            message: message.into(),
+            fix: fix.into(),
+            patch: Vec::new(),
+        }
+    }
+
+    pub fn related(mut self, places: impl IntoIterator<Item = Origin>) -> Self {
+        self.related.extend(places);
+        self
+    }
+
+    /// For a defect whose first place can change while it stays the same, or that shares its place.
+    pub fn about(self, subject: impl Into<String>) -> Self {
+        Self { subject: Some(subject.into()), ..self }
+    }
+
+    pub fn patch(mut self, edits: impl IntoIterator<Item = Edit>) -> Self {
+        self.patch.extend(edits);
+        self
+    }
+
+    /// Makes it a note unless `costly`.
+    pub fn note_unless(self, costly: bool) -> Self {
+        if costly { self } else { Self { limit: Severity::Note, ..self } }
+    }
+}
+
+/// One JSON Patch operation on a spec file.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Edit {
+    pub file: Arc<str>,
+    pub operation: Value,
+}
+
+impl Edit {
+    /// Adds a member, or overwrites it.
+    pub(super) fn set(at: &Origin, value: impl Into<Value>) -> Self {
+        Self { file: at.file.clone(), operation: json!({"op": "add", "path": at.pointer, "value": value.into()}) }
+    }
+
+    pub(super) fn remove(at: &Origin) -> Self {
+        Self { file: at.file.clone(), operation: json!({"op": "remove", "path": at.pointer}) }
+    }
+
+    /// Makes the patch fail once the spec says something else here.
+    pub(super) fn expect(at: &Origin, value: impl Into<Value>) -> Self {
+        Self { file: at.file.clone(), operation: json!({"op": "test", "path": at.pointer, "value": value.into()}) }
+    }
+}
