@@ -1,10 +1,14 @@
 mod atomic;
+mod config;
 mod conform;
 mod detect;
+mod emit;
 mod gaps;
 mod golang;
+mod lock;
 mod model;
-mod source;
+mod plan;
 mod report;
+mod source;
 
 fn main() {}

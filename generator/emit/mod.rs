@@ -1,0 +1,5 @@
+//! Turns plans into files, as values. It writes nothing.
+
+mod file;
+
+pub use file::{File, HEADER, Ownership};

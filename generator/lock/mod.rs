@@ -1,0 +1,48 @@
+//! `armsmith.lock`: what the last `regen` saw and wrote.
+
+mod offer;
+mod outline;
+
+use std::collections::BTreeMap;
+
+pub use offer::Offer;
+pub use outline::{AttributeOutline, KeyOutline, Outline};
+use serde::{Deserialize, Serialize};
+
+use crate::config::Target;
+use crate::model::{ApiVersion, TypeName};
+
+pub const FILE_NAME: &str = "armsmith.lock";
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Lock {
+    /// The commit of a git source.
+    pub revision: Option<String>,
+    #[serde(default)]
+    pub targets: BTreeMap<Target, LockedTarget>,
+    /// By name. Nested items are among them.
+    #[serde(default)]
+    pub resources: BTreeMap<String, LockedResource>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct LockedTarget {
+    /// The output folder, as configured.
+    pub output: String,
+    /// The generated files in it, sorted.
+    pub files: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct LockedResource {
+    #[serde(rename = "type")]
+    pub type_name: TypeName,
+    pub api_version: ApiVersion,
+    /// The spec files that its plan comes from, sorted.
+    pub files: Vec<String>,
+    /// Oldest first. `regen --check` reads no other version, so it leaves these as they are.
+    #[serde(default)]
+    pub offers: Vec<Offer>,
+    /// `None` for a resource that is blocked.
+    pub plan: Option<Outline>,
+}
