@@ -146,15 +146,10 @@ pub struct ItemOperations {
     pub read: String,
     pub update: Option<String>,
     pub delete: String,
-    pub soft_delete: Option<SoftDeleteOperations>,
-}
-
-#[derive(Debug, Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct SoftDeleteOperations {
-    pub read: String,
-    pub recover: String,
-    pub purge: String,
+    /// Polls a creation that goes on after its reply.
+    pub pending: Option<String>,
+    /// Reads a soft-deleted item.
+    pub read_deleted: Option<String>,
 }
 
 /// A correction to one spec file.
@@ -164,6 +159,8 @@ pub struct Patch {
     /// Relative to the spec source.
     pub file: String,
     pub reason: String,
+    /// The fingerprint of the gap that it closes.
+    pub fixes: Option<String>,
     pub operations: json_patch::Patch,
 }
 

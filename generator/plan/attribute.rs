@@ -17,6 +17,8 @@ pub struct Attribute {
     /// Its place in the JSON of the object that has it, such as `properties.count`. Empty for the ID
     /// and its parts. Only within a repeated key block does it have a `[]`.
     pub path: PropertyPath,
+    /// Where replies have it, if not at `path`. Only nested items have such attributes.
+    pub reply_path: Option<PropertyPath>,
     pub kind: Type,
     pub presence: Presence,
     /// As the spec has it: any text, or none.
@@ -146,6 +148,7 @@ impl Attribute {
             name: name.into(),
             role: Role::Field,
             path: PropertyPath::default(),
+            reply_path: None,
             kind,
             presence,
             description: Arc::default(),

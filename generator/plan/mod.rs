@@ -10,7 +10,7 @@ pub use resource::{IdPlan, NestedItem, Object, ObjectId, Operations, Placed, Pla
 
 use crate::config::{Overrides, Unused};
 use crate::detect::Features;
-use crate::model::Resource;
+use crate::model::{Api, Resource, ResourceType};
 
 /// What a project says about one resource. The default says nothing.
 #[derive(Debug, Clone, Copy, Default)]
@@ -29,4 +29,9 @@ pub struct Outcome {
 
 pub fn plan(resource: &Resource, features: &Features, options: Options) -> Outcome {
     Outcome::default()
+}
+
+/// The blocking notes that [`plan`] would return, found without planning the body.
+pub fn obstacles(api: &Api, resource: &ResourceType) -> Vec<Note> {
+    Vec::new()
 }

@@ -33,6 +33,7 @@ pub struct ResourcePlan {
     pub preserved: Vec<PropertyPath>,
     /// The spec documents a 404 or 204 with no body as the reply for an absent resource.
     pub bare_not_found: bool,
+    pub soft_delete: Option<SoftDelete>,
     /// Set for an item of a parent's data plane.
     pub item: Option<NestedItem>,
 }
@@ -92,18 +93,29 @@ pub struct Object {
 pub struct NestedItem {
     pub parent_type: TypeName,
     pub parent_api_version: ApiVersion,
+    /// The argument that takes the parent's ID.
+    pub parent_argument: String,
     /// The property of the parent that holds its endpoint.
     pub endpoint: PropertyPath,
     /// The property of a reply that holds the item's URL, version included.
     pub url: PropertyPath,
-    pub soft_delete: Option<SoftDelete>,
+    /// The path of the create operation. Like the others, a template with `{name}` and perhaps `{version}`.
+    pub create: String,
+    pub update: Option<String>,
+    /// Where a creation that goes on after its reply is polled.
+    pub pending: Option<String>,
+    /// Where a soft-deleted item is read and purged, and under `/recover` recovered.
+    pub deleted: Option<String>,
 }
 
-#[derive(Debug, Clone)]
+/// How a deleted resource that keeps its name is found and brought back.
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct SoftDelete {
-    pub read: Arc<Operation>,
-    pub recover: Arc<Operation>,
-    pub purge: Arc<Operation>,
+    /// Where it is read, and under `/purge` purged: a template with `{subscription_id}`, `{location}` and `{name}`.
+    pub deleted: String,
+    /// A PUT with `recover` at this path recovers it.
+    pub mode: PropertyPath,
+    pub recover: String,
 }
 
 /// An attribute with its place in the whole resource.
