@@ -1,4 +1,5 @@
 mod atomic;
+mod checkout;
 mod config;
 mod conform;
 mod detect;
