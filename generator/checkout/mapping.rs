@@ -31,6 +31,9 @@ pub fn map(root: &Path, reach: &Reach, import_id: Option<&str>) -> Result<Mappin
     let Some((request, version)) = chosen.and_then(|request| Some((request, request.version.clone()?))) else {
         return by_imports(reach, type_name);
     };
+    if request.call.client.package.contains("/data-plane/") {
+        return Err(Unmapped::DataPlane);
+    }
     let mut deletes = requests.iter().filter(|request| request.verb == Some(Method::Delete));
     Ok(Mapping {
         owned: deletes.any(|request| exact(&request) || untold(&request)),

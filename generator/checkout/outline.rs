@@ -115,7 +115,8 @@ impl<'a> Scope<'a> {
             scope: self,
             function,
             declares_schema,
-            locals: FxHashMap::default(),
+            locals: Vec::new(),
+ block_ends: Vec::new(),
             used: FxHashSet::default(),
             open_entries: Vec::new(),
         };
@@ -133,12 +134,20 @@ fn is_schema_type(node: Node) -> bool {
     text.contains(".Schema") || text.trim_end_matches(')').ends_with(".Resource") || text.contains("schema.Attribute")
 }
 
+struct Local<'a> {
+    name: &'a str,
+    /// `None` if its value can't be traced.
+    value: Option<Chain>,
+    scope_end: usize,
+}
+
 struct Reader<'a> {
     scope: &'a Scope<'a>,
     function: Function,
     declares_schema: bool,
-    /// `None` for a variable whose value can't be traced.
-    locals: FxHashMap<&'a str, Option<Chain>>,
+    /// The variables in scope, innermost last.
+    locals: Vec<Local<'a>>,
+    block_ends: Vec<usize>,
     used: FxHashSet<Chain>,
     /// The schema entries around the current node: index and end.
     open_entries: Vec<(usize, usize)>,
@@ -146,11 +155,15 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn visit(&mut self, node: Node<'a>) {
+        let start = node.range().start;
+        while self.block_ends.pop_if(|end| *end <= start).is_some() {}
+        while self.locals.pop_if(|local| local.scope_end <= start).is_some() {}
         match node.kind() {
+            "block" | "if_statement" | "for_statement" | "func_literal" => self.block_ends.push(node.range().end),
             "parameter_declaration" | "var_spec" => self.declare(node),
             "short_var_declaration" => {
                 for (name, value) in node.assignments() {
-                    self.locals.insert(name.text(), self.chain(value));
+                    self.bind(name, self.chain(value));
                 }
             }
             "assignment_statement" => node.assignments().for_each(|(target, value)| self.assign(target, value)),
@@ -166,8 +179,18 @@ impl<'a> Reader<'a> {
         let value = node.field("value").and_then(|values| self.chain(values.children().next()?));
         let chain = written.map(|symbol| Chain { root: Root::Value(symbol), members: Vec::new() }).or(value);
         for name in node.fields("name") {
-            self.locals.insert(name.text(), chain.clone());
+            self.bind(name, chain.clone());
         }
+    }
+
+    fn bind(&mut self, name: Node<'a>, value: Option<Chain>) {
+        let scope_end = self.block_ends.last().copied().unwrap_or(usize::MAX);
+        self.locals.push(Local { name: name.text(), value, scope_end });
+    }
+
+    fn local(&self, name: Node) -> Option<&Local<'a>> {
+        let name = name.text();
+        self.locals.iter().rfind(|local| local.name == name)
     }
 
     fn assign(&mut self, target: Node<'a>, value: Node<'a>) {
@@ -191,7 +214,9 @@ impl<'a> Reader<'a> {
     fn build(&mut self, literal: Node<'a>) {
         let Some(symbol) = literal.field("type").and_then(|node| self.scope.type_of(node)) else { return };
         if symbol.package == *self.scope.package {
-            self.function.mentions.push(symbol.name);
+            self.function.mentions.push(symbol.name.clone());
+            // A poller's requests are sent for it, through an interface.
+            self.add_use(Chain { root: Root::Value(symbol), members: vec!["Poll".to_owned()] }, literal);
         } else if !self.scope.is_own(&symbol) {
             self.function.builds.push(symbol.name);
             // The items of a slice or map leave their type out.
@@ -217,7 +242,7 @@ impl<'a> Reader<'a> {
         if let Some(name) = key.string().filter(|_| self.declares_schema) {
             self.open_entry(Vec::new(), name.to_owned(), key, value);
         }
-        if value.is("identifier") && !self.locals.contains_key(value.text()) {
+        if value.is("identifier") && self.local(value).is_none() {
             self.refer(value);
         }
     }
@@ -240,6 +265,10 @@ impl<'a> Reader<'a> {
         if self.declares_schema {
             self.add_schema_item(node, SchemaItemKind::Include(chain.clone()));
         }
+        self.add_use(chain, node);
+    }
+
+    fn add_use(&mut self, chain: Chain, node: Node) {
         if !self.used.contains(&chain) {
             self.used.insert(chain.clone());
             self.function.uses.push((chain, node.line()));
@@ -264,8 +293,8 @@ impl<'a> Reader<'a> {
                 "type_assertion_expression" | "composite_literal" => {
                     break Chain { root: Root::Value(self.scope.type_of(node.field("type")?)?), members: Vec::new() };
                 }
-                "identifier" => match (self.locals.get(node.text()), self.scope.imports.get(node.text())) {
-                    (Some(local), _) => break local.clone()?,
+                "identifier" => match (self.local(node), self.scope.imports.get(node.text())) {
+                    (Some(local), _) => break local.value.clone()?,
                     (None, Some(package)) => break named(package, members.pop()?),
                     (None, None) => break named(self.scope.package, node.text()),
                 },

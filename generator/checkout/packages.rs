@@ -39,7 +39,7 @@ pub struct Type {
     /// What its `ResourceType` method returns, as written: a quoted string or a name.
     pub resource_type: Option<String>,
     fields: FxHashMap<String, Symbol>,
-    embedded: Vec<Symbol>,
+    pub embedded: Vec<Symbol>,
 }
 
 pub enum Target {

@@ -1,5 +1,6 @@
 //! Finds the resources that a service's package registers.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -31,8 +32,10 @@ fn typed(package: &Package, type_name: &str) -> Option<Registration> {
     let declared = package.types.get(type_name)?;
     let written = declared.resource_type.as_ref()?;
     let name = package.constants.get(written).map_or(written.trim_matches(['"', '`']), String::as_str);
-    let schema = ["Arguments", "Schema", "ResourceType"].iter().find_map(|name| declared.methods.get(*name))?;
-    let functions = declared.methods.values().sorted_by_key(|method| method.name != "Create");
+    let embedded = declared.embedded.iter().filter_map(|inner| package.types.get(&inner.name));
+    let methods: BTreeMap<_, _> = embedded.chain([declared]).flat_map(|owner| &owner.methods).collect();
+    let schema = ["Arguments", "Schema", "ResourceType"].iter().find_map(|name| methods.get(&name.to_string()))?;
+    let functions = methods.values().copied().sorted_by_key(|method| method.name != "Create");
     Some(Registration {
         name: name.to_owned(),
         style: Style::Typed { type_name: type_name.to_owned() },

@@ -96,10 +96,12 @@ fn preparing_function(folder: &Path, call: &SdkCall) -> Option<String> {
     let client = &call.client.name;
     let method = call.method.trim_end_matches("ThenPoll").trim_end_matches("Callback");
     let (stem, group) = (method.to_lowercase(), client.trim_end_matches("Client").to_lowercase());
+    let package = call.client.package.rsplit('/').next().unwrap_or_default();
     let places = [
         (format!("method_{stem}.go"), format!(" {client}) {method}(")),
         (format!("method_{stem}_autorest.go"), format!(" {client}) preparerFor{method}(")),
         (format!("{group}.go"), format!(" {client}) {method}Preparer(")),
+        (format!("{package}.go"), format!(" {client}) {method}Preparer(")),
         ("client.go".to_owned(), format!(" {client}) {method}Preparer(")),
     ];
     places.iter().find_map(|(file, heading)| function_text(&folder.join(file), heading))

@@ -3,13 +3,16 @@
 mod csv;
 mod gate;
 mod github;
+mod html;
 mod markdown;
 mod output;
 mod sarif;
 mod text;
+mod timeline;
 mod view;
 
 pub use gate::{GateArgs, Graded, Verdict, fingerprint};
 pub use output::{FindingsOutput, FullOutput, PlainOutput, TableOutput, print};
 pub use text::one_line;
+pub use timeline::{Milestone, Obstacle, Timeline};
 pub use view::{Block, Excerpt, Finding, Level, Place, Rule, Table, View, count};

@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 use miette::{IntoDiagnostic, Result, WrapErr};
 use serde::Serialize;
 
-use super::{Level, View, csv, github, markdown, sarif, text};
+use super::{Level, View, csv, github, html, markdown, sarif, text};
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -29,6 +29,7 @@ enum Format {
     Sarif,
     Github,
     Csv,
+    Html,
 }
 
 #[derive(Args, Debug)]
@@ -52,7 +53,7 @@ fn format_parser(findings: bool, table: bool) -> impl TypedValueParser<Value = F
         .filter(|format| match format {
             Format::Text | Format::Json | Format::Markdown => true,
             Format::Sarif | Format::Github => findings,
-            Format::Csv => table,
+            Format::Csv | Format::Html => table,
         })
         .filter_map(ValueEnum::to_possible_value);
     PossibleValuesParser::new(offered).try_map(|name| Format::from_str(&name, false))
@@ -75,6 +76,7 @@ impl<const FINDINGS: bool, const TABLE: bool> Output<FINDINGS, TABLE> {
             Format::Sarif => pretty_json(&sarif::log(&view()))?,
             Format::Github => github::render(&view()),
             Format::Csv => csv::render(&view())?,
+            Format::Html => html::render(&view())?,
         };
         match &self.output {
             Some(file) if self.format == Format::Text => {
@@ -90,6 +92,11 @@ impl<const FINDINGS: bool, const TABLE: bool> Output<FINDINGS, TABLE> {
     /// Whether a finding's excerpt would be seen, and so is worth reading the file for.
     pub fn shows_excerpt(&self, level: Level) -> bool {
         matches!(self.format, Format::Text | Format::Markdown) && (level != Level::Note || self.show_notes)
+    }
+
+    /// Whether [`View::timelines`] would be seen, and so are worth gathering.
+    pub fn shows_timelines(&self) -> bool {
+        self.format == Format::Html
     }
 
     fn hides_notes(&self) -> bool {

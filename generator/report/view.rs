@@ -5,6 +5,9 @@
 use std::path::PathBuf;
 
 use itertools::Itertools;
+use serde::Serialize;
+
+use super::Timeline;
 
 #[derive(Debug, Default)]
 pub struct View {
@@ -17,6 +20,8 @@ pub struct View {
     /// The folder that places are relative to. When it is below the working directory,
     /// annotations start from there, so that CI can attach them to the repository's files.
     pub root: Option<PathBuf>,
+    /// For HTML alone.
+    pub timelines: Vec<Timeline>,
 }
 
 #[derive(Debug)]
@@ -59,7 +64,8 @@ pub struct Finding {
     pub fingerprint: String,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Level {
     Error,
     Warning,
