@@ -116,7 +116,7 @@ impl<'a> Scope<'a> {
             function,
             declares_schema,
             locals: Vec::new(),
- block_ends: Vec::new(),
+            block_ends: Vec::new(),
             used: FxHashSet::default(),
             open_entries: Vec::new(),
         };
