@@ -94,6 +94,10 @@ impl TypePatterns {
         Self(types.into_iter().map(Pattern::Type).collect())
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn matches(&self, name: &TypeName) -> bool {
         self.0.is_empty() || self.0.iter().any(|pattern| pattern.matches(name))
     }

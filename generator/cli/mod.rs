@@ -1,0 +1,50 @@
+//! The command line. Each command is one file that parses its flags, calls the stages and prints.
+
+mod completions;
+mod globals;
+mod scan;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use miette::Result;
+
+use globals::Globals;
+
+const EXAMPLES: &str = "\
+Examples:
+  armsmith init my-provider                     Start a project on the built-in samples
+  armsmith -C my-provider regen                 Write its Terraform provider
+  armsmith scan --specs azure-rest-api-specs    List the identity and keys of every type
+
+Exit status: 0 done, 1 a check found something, 2 the job could not be done.";
+
+/// Generates Terraform providers for Azure from its API specs, with managed identity and customer-managed keys
+#[derive(Parser)]
+#[command(name = "armsmith", version, after_help = EXAMPLES, max_term_width = 110)]
+pub struct Cli {
+    #[command(flatten)]
+    globals: Globals,
+
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Scan(scan::Args),
+
+    Completions(completions::Args),
+}
+
+impl Cli {
+    pub fn run(self) -> Result<ExitCode> {
+        let globals = &self.globals;
+        globals.enter_directory()?;
+        match self.command {
+            Command::Scan(args) => args.run(globals),
+
+            Command::Completions(args) => args.run(),
+        }
+    }
+}

@@ -1,0 +1,40 @@
+use std::process::ExitCode;
+
+use miette::Result;
+
+use super::globals::{Globals, require_matches};
+use crate::model::TypePatterns;
+use crate::report::TableOutput;
+use crate::survey;
+
+/// List resource types with their identity, encryption and support
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  armsmith scan --specs azure-rest-api-specs
+  armsmith scan Microsoft.EventHub/namespaces --all-versions
+  armsmith scan 'Microsoft.Sql/*' --format csv --output sql.csv")]
+pub struct Args {
+    /// Types, namespaces or globs [default: every type]
+    #[arg(value_name = "PATTERN")]
+    patterns: Vec<String>,
+
+    /// A row for each version, instead of the newest stable one
+    #[arg(long)]
+    all_versions: bool,
+
+    #[command(flatten)]
+    output: TableOutput,
+}
+
+impl Args {
+    pub fn run(self, globals: &Globals) -> Result<ExitCode> {
+        let patterns = TypePatterns::parse(&self.patterns)?;
+        let specs = globals.open_specs()?;
+        let inventory = survey::read(&specs, &patterns);
+        require_matches(&specs, &patterns, &inventory)?;
+        let scan = survey::Scan::new(&inventory, self.all_versions);
+        self.output.write(&scan, || scan.view())?;
+        Ok(ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,25 @@
+//! Reads Swagger 2.0 and OpenAPI 3.0 files into the API model. No other stage knows those formats.
+
+mod api;
+mod document;
+mod folders;
+mod inheritance;
+mod keywords;
+mod limits;
+mod locator;
+mod openapi3;
+mod operations;
+mod prefilter;
+mod references;
+mod resources;
+mod schemas;
+mod specs;
+#[cfg(test)]
+pub mod testing;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+pub use document::Unreadable;
+pub use locator::Locator;
+pub use specs::Specs;

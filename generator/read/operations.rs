@@ -1,0 +1,162 @@
+//! Reads a document's operations.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::document::{Dialect, Document, Node};
+use super::openapi3;
+use super::schemas::Schemas;
+use crate::model::{ExampleRef, Method, Operation, Parameter, ParameterLocation, PathTemplate, Response};
+
+pub struct Operations<'s, 'd> {
+    schemas: &'s mut Schemas<'d>,
+    /// Most parameters are shared by many operations.
+    parameters: FxHashMap<usize, Arc<Parameter>>,
+}
+
+impl<'s, 'd> Operations<'s, 'd> {
+    pub fn new(schemas: &'s mut Schemas<'d>) -> Self {
+        Self { schemas, parameters: FxHashMap::default() }
+    }
+
+    /// Sorted by path and method.
+    pub fn of(&mut self, document: &'d Document) -> Vec<Arc<Operation>> {
+        let mut paths: Vec<_> = document.paths().collect();
+        paths.sort_by_key(|(path, _)| *path);
+        let mut operations = Vec::new();
+        for (path, item) in paths {
+            let Some(item) = self.follow(item, "path") else { continue };
+            let path = Arc::new(PathTemplate::parse(path));
+            let shared = self.parameters(&item, document.dialect);
+            for method in Method::ALL {
+                if let Some(node) = item.get(method.as_str()).and_then(|node| self.follow(node, method.as_str())) {
+                    operations.push(Arc::new(self.operation(&node, document.dialect, method, &path, &shared)));
+                }
+            }
+        }
+        operations
+    }
+
+    fn operation(
+        &mut self,
+        node: &Node<'d>,
+        dialect: Dialect,
+        method: Method,
+        path: &Arc<PathTemplate>,
+        shared: &[Arc<Parameter>],
+    ) -> Operation {
+        let mut parameters = self.parameters(node, dialect);
+        let body = node.get("requestBody").and_then(|body| self.follow(body, "requestBody"));
+        parameters.extend(body.and_then(|body| openapi3::body(self.schemas, &body)).map(Arc::new));
+        for parameter in shared {
+            if !parameters.iter().any(|own| own.name == parameter.name && own.location == parameter.location) {
+                parameters.push(parameter.clone());
+            }
+        }
+        let tags = node.raw("tags").and_then(|tags| tags.as_array()).unwrap_or_default();
+        let polling = node.raw("x-ms-long-running-operation-options");
+        Operation {
+            origin: node.origin.clone(),
+            method,
+            path: path.clone(),
+            id: node.text("operationId").map(str::to_owned),
+            tags: tags.iter().filter_map(|tag| tag.as_str()).map(str::to_owned).collect(),
+            description: node.description(),
+            parameters,
+            responses: self.responses(node, dialect),
+            long_running: node.flag("x-ms-long-running-operation"),
+            final_state_via: polling.and_then(|options| options.get("final-state-via").as_str()).map(str::to_owned),
+            pageable: node.raw("x-ms-pageable").is_some(),
+            examples: self.examples(node),
+        }
+    }
+
+    fn parameters(&mut self, owner: &Node<'d>, dialect: Dialect) -> Vec<Arc<Parameter>> {
+        let Some(list) = owner.get("parameters") else { return Vec::new() };
+        if !list.value.is_array() {
+            self.schemas.unreadable(&list.origin, None, "parameters", "it must be an array".into());
+        }
+        list.items().filter_map(|node| self.parameter(node, dialect)).collect()
+    }
+
+    fn parameter(&mut self, node: Node<'d>, dialect: Dialect) -> Option<Arc<Parameter>> {
+        let node = self.follow(node, "parameter")?;
+        if let Some(known) = self.parameters.get(&node.address()) {
+            return Some(known.clone());
+        }
+        // A Swagger file may share its parameters with an OpenAPI 3 one.
+        let parameter = Arc::new(match (dialect, node.document.dialect) {
+            (Dialect::OpenApi3, Dialect::Fragment) | (_, Dialect::OpenApi3) => openapi3::parameter(self.schemas, &node)?,
+            _ => self.swagger_parameter(&node)?,
+        });
+        self.parameters.insert(node.address(), parameter.clone());
+        Some(parameter)
+    }
+
+    fn swagger_parameter(&mut self, node: &Node<'d>) -> Option<Parameter> {
+        let (Some(name), Some(location)) = (node.text("name"), node.text("in")) else {
+            self.schemas.unreadable(&node.origin, None, "parameter", "it needs a `name` and an `in`".into());
+            return None;
+        };
+        let location = match location {
+            "path" => ParameterLocation::Path,
+            "query" => ParameterLocation::Query,
+            "header" => ParameterLocation::Header,
+            "body" => ParameterLocation::Body,
+            _ => ParameterLocation::Other,
+        };
+        Some(Parameter {
+            origin: node.origin.clone(),
+            name: name.to_owned(),
+            location,
+            required: node.flag("required"),
+            description: node.description(),
+            schema: self.schemas.schema(node.get("schema").as_ref().unwrap_or(node)),
+            skip_url_encoding: node.flag("x-ms-skip-url-encoding"),
+        })
+    }
+
+    fn responses(&mut self, operation: &Node<'d>, dialect: Dialect) -> Vec<Response> {
+        let mut responses = Vec::new();
+        for (code, node) in operation.get("responses").into_iter().flat_map(Node::members) {
+            let status = code.replace(['X', 'x'], "0").parse().ok();
+            if (status.is_some() || code == "default")
+                && let Some(node) = self.follow(node, "response")
+            {
+                let schema = match dialect {
+                    Dialect::OpenApi3 => openapi3::response_schema(self.schemas, &node),
+                    _ => node.get("schema").map(|schema| self.schemas.schema(&schema)),
+                };
+                let mut headers: Vec<String> =
+                    node.get("headers").iter().flat_map(Node::entries).map(|(name, _)| name.to_owned()).collect();
+                headers.sort();
+                responses.push(Response { status, schema, headers });
+            }
+        }
+        responses.sort_by_key(|response| response.status.unwrap_or(u16::MAX));
+        responses
+    }
+
+    fn examples(&self, operation: &Node<'d>) -> Vec<ExampleRef> {
+        let entries = operation.get("x-ms-examples").into_iter().flat_map(Node::members);
+        let mut examples: Vec<_> = entries
+            .map(|(title, entry)| {
+                let elsewhere = entry.text("$ref").map(|file| self.schemas.references.place(entry.document, file));
+                ExampleRef { title: title.to_owned(), target: elsewhere.unwrap_or(entry.origin) }
+            })
+            .collect();
+        examples.sort_by(|a, b| a.title.cmp(&b.title));
+        examples
+    }
+
+    /// The object that `node` is or refers to. Anything else is reported.
+    fn follow(&mut self, node: Node<'d>, what: &str) -> Option<Node<'d>> {
+        match self.schemas.references.follow(node) {
+            Ok(node) if node.value.is_object() => return Some(node),
+            Ok(node) => self.schemas.unreadable(&node.origin, None, what, "it must be an object".into()),
+            Err(problem) => self.schemas.problems.push(problem),
+        }
+        None
+    }
+}

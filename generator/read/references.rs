@@ -1,0 +1,138 @@
+//! Follows `$ref`, within a file and across files.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::sync::{Arc, OnceLock};
+
+use elsa::sync::FrozenMap;
+use percent_encoding::percent_decode_str;
+use rustc_hash::FxHashMap;
+use serde_json_borrow::Value;
+
+use super::document::{Document, Node, Unreadable};
+use super::limits;
+use super::tree::Tree;
+use crate::model::{Origin, Problem, ProblemKind};
+
+/// The files that folders refer to outside themselves, such as the common types, each parsed once.
+#[derive(Default)]
+pub struct SharedDocuments(FrozenMap<String, Box<OnceLock<Result<Document, Unreadable>>>>);
+
+impl SharedDocuments {
+    fn load(&self, tree: &Tree, file: &str) -> &Result<Document, Unreadable> {
+        let slot = self.0.get(file).unwrap_or_else(|| self.0.insert(file.to_owned(), Box::default()));
+        slot.get_or_init(|| Document::parse(file, tree.read_named(file)?))
+    }
+}
+
+type Members<'d> = FxHashMap<&'d str, &'d Value<'d>>;
+
+/// Resolves the references of one API.
+pub struct References<'d> {
+    tree: &'d Tree,
+    shared: &'d SharedDocuments,
+    /// The folder's documents, sorted by file.
+    local: &'d [Document],
+    targets: FxHashMap<(&'d str, &'d str), Result<Node<'d>, String>>,
+    documents: FxHashMap<(&'d str, &'d str), Result<&'d Document, String>>,
+    /// Objects keep their members in a list, which is slow to search when long.
+    indexes: FxHashMap<usize, Members<'d>>,
+    pub reached_files: BTreeSet<Arc<str>>,
+}
+
+impl<'d> References<'d> {
+    const LONGEST_UNINDEXED: usize = 128;
+
+    pub fn new(tree: &'d Tree, shared: &'d SharedDocuments, local: &'d [Document]) -> Self {
+        let (targets, documents, indexes, reached_files) = Default::default();
+        Self { tree, shared, local, targets, documents, indexes, reached_files }
+    }
+
+    /// The node that `reference`, written in `from`, points at; or why there is none.
+    pub fn target(&mut self, from: &'d Document, reference: &'d str) -> Result<Node<'d>, String> {
+        if let Some(known) = self.targets.get(&(&from.file, reference)) {
+            return known.clone();
+        }
+        let (file, fragment) = split(reference);
+        let found = self.document(from, file).and_then(|document| self.descend(document, &decoded(fragment)));
+        self.targets.insert((&from.file, reference), found.clone());
+        found
+    }
+
+    /// The end of a chain of references that are no schemas, and so have no siblings that count.
+    pub fn follow(&mut self, start: Node<'d>) -> Result<Node<'d>, Problem> {
+        let mut node = start.clone();
+        for _ in 0..=limits::CHAIN {
+            let Some(reference) = node.text("$ref") else { return Ok(node) };
+            node = self.target(node.document, reference).map_err(|cause| broken(&node.origin, reference, cause))?;
+        }
+        Err(broken(&start.origin, start.text("$ref").unwrap_or_default(), endless()))
+    }
+
+    /// Where `reference` points, without opening the file.
+    pub fn place(&self, from: &Document, reference: &str) -> Origin {
+        let (file, fragment) = split(reference);
+        let file = match file {
+            "" => from.file.clone(),
+            _ => self.tree.resolve(&from.file, &decoded(file)).unwrap_or_else(|_| file.to_owned()).into(),
+        };
+        Origin::new(file, decoded(fragment))
+    }
+
+    fn document(&mut self, from: &'d Document, file: &'d str) -> Result<&'d Document, String> {
+        if file.is_empty() {
+            return Ok(from);
+        }
+        let load = || {
+            let name = self.tree.resolve(&from.file, &decoded(file))?;
+            let document = match self.local.binary_search_by(|document| (*document.file).cmp(&name)) {
+                Ok(index) => &self.local[index],
+                Err(_) => self.shared.load(self.tree, &name).as_ref().map_err(ToString::to_string)?,
+            };
+            self.reached_files.insert(document.file.clone());
+            Ok(document)
+        };
+        self.documents.entry((&from.file, file)).or_insert_with(load).clone()
+    }
+
+    fn descend(&mut self, document: &'d Document, pointer: &str) -> Result<Node<'d>, String> {
+        if !pointer.is_empty() && !pointer.starts_with('/') {
+            return Err("its fragment does not start with `/`".into());
+        }
+        let origin = Origin::new(document.file.clone(), pointer);
+        let mut value = document.root().value;
+        for token in origin.tokens() {
+            value = self.member(value, &token).ok_or_else(|| format!("{} has no `{token}` there", document.file))?;
+        }
+        Ok(Node { document, value, origin })
+    }
+
+    fn member(&mut self, parent: &'d Value<'d>, token: &str) -> Option<&'d Value<'d>> {
+        match parent {
+            Value::Array(items) => items.get(token.parse::<usize>().ok()?),
+            Value::Object(object) if object.len() <= Self::LONGEST_UNINDEXED => object.get(token),
+            Value::Object(object) => {
+                let index = self.indexes.entry(std::ptr::from_ref(parent).addr());
+                index.or_insert_with(|| object.iter().collect()).get(token).copied()
+            }
+            _ => None,
+        }
+    }
+}
+
+pub fn broken(origin: &Origin, reference: &str, cause: String) -> Problem {
+    let kind = ProblemKind::BrokenReference { reference: reference.to_owned(), cause };
+    Problem { origin: origin.clone(), schema: None, kind }
+}
+
+pub fn endless() -> String {
+    format!("it leads in a circle, or through more than {} references", limits::CHAIN)
+}
+
+fn split(reference: &str) -> (&str, &str) {
+    reference.split_once('#').unwrap_or((reference, ""))
+}
+
+fn decoded(text: &str) -> Cow<'_, str> {
+    percent_decode_str(text).decode_utf8_lossy()
+}

@@ -1,0 +1,119 @@
+//! The files of a spec source: their names, and the boundary that no read crosses.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use relative_path::{RelativePath, RelativePathBuf};
+
+use super::document::Unreadable;
+use super::limits;
+
+pub const OUTSIDE: &str = "it lies outside the spec source";
+
+#[derive(Debug, Clone, Default)]
+pub struct Tree {
+    /// What file names are relative to.
+    pub root: PathBuf,
+    /// The root; or, when that is a part of a checkout, the checkout's folder of specs.
+    boundary: PathBuf,
+    root_in_boundary: RelativePathBuf,
+    /// Texts that stand in for files.
+    pub overlay: BTreeMap<String, String>,
+}
+
+impl Tree {
+    /// `root` must be canonical.
+    pub fn new(root: PathBuf) -> Self {
+        let holds_common_types = |folder: &&Path| folder.join("common-types/resource-management").is_dir();
+        let checkout = root.ancestors().find(holds_common_types).filter(|_| !root.join("specification").is_dir());
+        let boundary = checkout.unwrap_or(&root).to_owned();
+        let root_in_boundary = name_within(&boundary, &root);
+        Self { root, boundary, root_in_boundary, overlay: BTreeMap::new() }
+    }
+
+    pub fn name_of(&self, path: &Path) -> String {
+        name_within(&self.root, path).into_string()
+    }
+
+    /// The name of the file that `from` means by `reference`.
+    pub fn resolve(&self, from: &str, reference: &str) -> Result<String, &'static str> {
+        let reference = reference.replace('\\', "/");
+        if reference.starts_with("//") || reference.contains("://") {
+            return Err("it is a URL, and specs are never read from the network");
+        }
+        if reference.starts_with('/') || reference.contains(':') {
+            return Err(OUTSIDE);
+        }
+        let folder = RelativePath::new(from).parent().unwrap_or(RelativePath::new(""));
+        let target = self.root_in_boundary.join(folder).join(reference).normalize();
+        if target.starts_with("..") {
+            return Err(OUTSIDE);
+        }
+        Ok(self.root_in_boundary.relative(target).into_string())
+    }
+
+    /// Reads a file that a spec names, which may be anywhere.
+    pub fn read_named(&self, file: &str) -> Result<String, Unreadable> {
+        if !self.overlay.contains_key(file) {
+            let path = self.root.join(file).canonicalize().map_err(|error| io_failure(file, &error))?;
+            if !self.encloses(&path) {
+                return Err(Unreadable::new(file, OUTSIDE));
+            }
+            if !path.is_file() {
+                return Err(Unreadable::new(file, "it is not a file"));
+            }
+        }
+        self.read_listed(file)
+    }
+
+    /// Reads a regular file that is known to lie inside the source.
+    pub fn read_listed(&self, file: &str) -> Result<String, Unreadable> {
+        let mut text = match self.overlay.get(file) {
+            Some(text) => text.clone(),
+            None => decode(file, read_bytes(&self.root.join(file)).map_err(|error| io_failure(file, &error))?)?,
+        };
+        if text.starts_with('\u{feff}') {
+            text.remove(0);
+        }
+        Ok(text)
+    }
+
+    /// `path` must be canonical.
+    pub fn encloses(&self, path: &Path) -> bool {
+        path.starts_with(&self.boundary)
+    }
+}
+
+fn name_within(folder: &Path, path: &Path) -> RelativePathBuf {
+    path.strip_prefix(folder).unwrap_or(path).iter().map(|part| part.to_string_lossy()).collect()
+}
+
+fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+    let mut file = File::open(path)?;
+    if file.metadata()?.len() > limits::FILE_BYTES {
+        return Err(io::Error::other(format!("it is larger than the limit of {} MiB", limits::FILE_BYTES >> 20)));
+    }
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn decode(file: &str, bytes: Vec<u8>) -> Result<String, Unreadable> {
+    if matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, _, ..] | [_, 0, ..]) {
+        return Err(Unreadable::new(file, "it is UTF-16; save it as UTF-8"));
+    }
+    String::from_utf8(bytes).map_err(|error| {
+        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let line = 1 + valid.iter().filter(|byte| **byte == b'\n').count();
+        Unreadable { line: Some(line), ..Unreadable::new(file, "it is not valid UTF-8; save it as UTF-8") }
+    })
+}
+
+fn io_failure(file: &str, error: &io::Error) -> Unreadable {
+    match error.kind() {
+        io::ErrorKind::NotFound => Unreadable::new(file, "there is no such file"),
+        _ => Unreadable::new(file, error.to_string()),
+    }
+}

@@ -1,0 +1,92 @@
+//! What the integration tests share.
+
+#![allow(dead_code, reason = "each test binary uses a part of this module")]
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
+
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+pub fn samples() -> PathBuf {
+    repository().join("specs")
+}
+
+/// The one cargo target folder of all generated providers.
+pub fn providers_target() -> PathBuf {
+    repository().join("target/providers")
+}
+
+/// The 2025 snapshot of Azure's specs.
+pub fn corpus() -> PathBuf {
+    path_in("ARMSMITH_CORPUS")
+}
+
+pub fn corpus_2023() -> PathBuf {
+    path_in("ARMSMITH_CORPUS_2023")
+}
+
+/// An interpreter that has the packages of `.ci/requirements.txt`.
+pub fn python() -> PathBuf {
+    path_in("ARMSMITH_PYTHON")
+}
+
+fn path_in(variable: &str) -> PathBuf {
+    std::env::var_os(variable).unwrap_or_else(|| panic!("{variable} is not set")).into()
+}
+
+/// The rows of an answer key such as `identity.tsv`, by column name.
+pub fn key(file: &str) -> Vec<BTreeMap<String, String>> {
+    let reader = csv::ReaderBuilder::new().delimiter(b'\t').quoting(false).from_path(path_in("ARMSMITH_KEYS").join(file));
+    reader.unwrap().deserialize().map(Result::unwrap).collect()
+}
+
+/// `armsmith`, to be run in `folder`.
+pub fn armsmith(folder: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_armsmith"));
+    command.current_dir(folder).env("NO_COLOR", "1");
+    command
+}
+
+#[derive(Debug)]
+pub struct Ran {
+    /// `None` if a signal ended it.
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, Some(code), "\n--- stdout\n{}\n--- stderr\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}\n{}\n{}", self.stdout, self.stderr))
+    }
+}
+
+pub fn run(command: &mut Command) -> Ran {
+    let output = command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    Ran { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+}
+
+/// Writes a file, and the folders that lead to it.
+pub fn write(path: &Path, contents: impl AsRef<[u8]>) {
+    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+    std::fs::write(path, contents).unwrap();
+}
+
+pub fn copy_tree(from: &Path, to: &Path) {
+    for entry in walkdir::WalkDir::new(from).into_iter().map(Result::unwrap).filter(|entry| entry.file_type().is_file()) {
+        write(&to.join(entry.path().strip_prefix(from).unwrap()), std::fs::read(entry.path()).unwrap());
+    }
+}
