@@ -63,6 +63,7 @@ pub fn no_such_type(specs: &Specs, typed: &str) -> miette::Report {
     let without_instance = typed.rsplit_once('/').map(|(parent, _)| TypeName::new(parent));
     let suggestion = nearest(typed, all.names().map(spelled_like))
         .or_else(|| all.names().find(|name| Some(*name) == without_instance.as_ref()).map(TypeName::as_str));
-    let help = suggestion.map_or_else(|| "`armsmith scan` lists the types.".into(), |name| format!("Did you mean `{name}`?"));
+    let help =
+        suggestion.map_or_else(|| "`armsmith scan` lists the types.".into(), |name| format!("Did you mean `{name}`?"));
     miette!(help = help, "no resource type in the specs matches `{typed}`")
 }

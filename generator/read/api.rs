@@ -26,7 +26,9 @@ pub fn apis(
     for document in with_paths {
         match document.version() {
             Some(version) => versions.entry(version).or_default().push(document),
-            None => failures.push(Unreadable::new(&document.file, "it needs its API version, as text, in `info.version`")),
+            None => {
+                failures.push(Unreadable::new(&document.file, "it needs its API version, as text, in `info.version`"))
+            }
         }
     }
     let apis = versions.into_iter().map(|(version, mut own)| {

@@ -172,7 +172,8 @@ fn property(draft: DraftProperty, schemas: &[Schema]) -> Property {
 /// Makes a subtype a variant of each union above it. `unions[i]` lists those that subtypes of `i` join.
 fn join_unions(schemas: &mut [Schema], unions: &mut [Vec<SchemaId>], index: usize, draft: &Draft) {
     let Some(object) = schemas[index].as_object() else { return };
-    let mut above: Vec<SchemaId> = draft.parents.iter().flat_map(|parent| &unions[parent.0]).copied().unique().collect();
+    let mut above: Vec<SchemaId> =
+        draft.parents.iter().flat_map(|parent| &unions[parent.0]).copied().unique().collect();
     if draft.alias.is_some() {
         unions[index] = above;
         return;
@@ -183,7 +184,8 @@ fn join_unions(schemas: &mut [Schema], unions: &mut [Vec<SchemaId>], index: usiz
         let property = inherited.map(|discriminator| discriminator.property.clone()).unwrap_or_default();
         for union in &above {
             let Shape::Object(base) = &mut schemas[union.0].shape else { continue };
-            let undeclared = || Discriminator { property: property.clone(), declared_here: false, variants: Vec::new() };
+            let undeclared =
+                || Discriminator { property: property.clone(), declared_here: false, variants: Vec::new() };
             let variant = Variant { value: value.clone(), schema: SchemaId(index) };
             base.discriminator.get_or_insert_with(undeclared).variants.push(variant);
         }

@@ -87,7 +87,9 @@ impl<'s, 'd> Operations<'s, 'd> {
         }
         // A Swagger file may share its parameters with an OpenAPI 3 one.
         let parameter = Arc::new(match (dialect, node.document.dialect) {
-            (Dialect::OpenApi3, Dialect::Fragment) | (_, Dialect::OpenApi3) => openapi3::parameter(self.schemas, &node)?,
+            (Dialect::OpenApi3, Dialect::Fragment) | (_, Dialect::OpenApi3) => {
+                openapi3::parameter(self.schemas, &node)?
+            }
             _ => self.swagger_parameter(&node)?,
         });
         self.parameters.insert(node.address(), parameter.clone());

@@ -2,9 +2,8 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use elsa::sync::FrozenMap;
 use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
 use serde_json_borrow::Value;
@@ -16,12 +15,18 @@ use crate::model::{Origin, Problem, ProblemKind};
 
 /// The files that folders refer to outside themselves, such as the common types, each parsed once.
 #[derive(Default)]
-pub struct SharedDocuments(FrozenMap<String, Box<OnceLock<Result<Document, Unreadable>>>>);
+pub struct SharedDocuments {
+    slots: Mutex<FxHashMap<String, usize>>,
+    /// Grows without moving what it holds, so documents can be borrowed while others are added.
+    documents: boxcar::Vec<OnceLock<Result<Document, Unreadable>>>,
+}
 
 impl SharedDocuments {
     fn load(&self, tree: &Tree, file: &str) -> &Result<Document, Unreadable> {
-        let slot = self.0.get(file).unwrap_or_else(|| self.0.insert(file.to_owned(), Box::default()));
-        slot.get_or_init(|| Document::parse(file, tree.read_named(file)?))
+        let mut slots = self.slots.lock().unwrap_or_else(PoisonError::into_inner);
+        let slot = *slots.entry(file.to_owned()).or_insert_with(|| self.documents.push(OnceLock::new()));
+        drop(slots);
+        self.documents[slot].get_or_init(|| Document::parse(file, tree.read_named(file)?))
     }
 }
 

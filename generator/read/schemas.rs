@@ -104,7 +104,8 @@ impl<'d> Schemas<'d> {
             match self.references.target(node.document, reference) {
                 Ok(target) => draft.parents.push(self.reserve(target)),
                 Err(cause) => {
-                    self.problems.push(Problem { schema: Some(id), ..references::broken(&node.origin, reference, cause) });
+                    self.problems
+                        .push(Problem { schema: Some(id), ..references::broken(&node.origin, reference, cause) });
                     shape = Shape::Unresolved;
                 }
             }

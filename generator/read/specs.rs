@@ -52,7 +52,11 @@ impl Specs {
         };
         if folders.is_empty() {
             let cause = failures.first().map(|failure| format!(": {failure}")).unwrap_or_default();
-            bail!(help = "give a folder with Swagger 2.0 or OpenAPI 3.0 files", "no specs in {}{cause}", source.display());
+            bail!(
+                help = "give a folder with Swagger 2.0 or OpenAPI 3.0 files",
+                "no specs in {}{cause}",
+                source.display()
+            );
         }
         let unreadable = Mutex::new(failures.into_iter().collect());
         Ok(Self { tree, folders: folders.into(), shared: SharedDocuments::default(), unreadable })
@@ -91,7 +95,11 @@ impl Specs {
     }
 
     /// A value for each version of each chosen type.
-    pub fn inventory<T: Send>(&self, patterns: &TypePatterns, describe: impl Fn(&Resource) -> T + Sync) -> Inventory<T> {
+    pub fn inventory<T: Send>(
+        &self,
+        patterns: &TypePatterns,
+        describe: impl Fn(&Resource) -> T + Sync,
+    ) -> Inventory<T> {
         let entries = self.map_apis(patterns, |api| {
             let chosen = Resource::all(api).filter(|resource| patterns.matches(&resource.name));
             chosen.map(|resource| (Listing::new(api, &resource), describe(&resource))).collect_vec()
@@ -170,7 +178,8 @@ impl Specs {
         let mut apis = Vec::new();
         if texts.iter().any(|(_, text)| prefilter.passes(text)) {
             let parsed = texts.into_iter().map(|(file, text)| Document::parse(&file, text));
-            let documents = parsed.filter_map(|parsed| parsed.map_err(|failure| failures.push(failure)).ok()).collect_vec();
+            let documents =
+                parsed.filter_map(|parsed| parsed.map_err(|failure| failures.push(failure)).ok()).collect_vec();
             apis = api::apis(&self.tree, &self.shared, folder, &documents, &mut failures);
         }
         if !failures.is_empty() {

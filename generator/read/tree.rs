@@ -87,7 +87,7 @@ impl Tree {
 }
 
 fn name_within(folder: &Path, path: &Path) -> RelativePathBuf {
-    path.strip_prefix(folder).unwrap_or(path).iter().map(|part| part.to_string_lossy()).collect()
+    path.strip_prefix(folder).unwrap_or(path).iter().map(|part| part.to_string_lossy().into_owned()).collect()
 }
 
 fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {

@@ -29,7 +29,8 @@ pub(super) struct Row<'a> {
 impl<'a> Scan<'a> {
     pub fn new(inventory: &'a Inventory<Summary>, all_versions: bool) -> Self {
         let rows = inventory.iter().flat_map(|(name, versions)| {
-            let shown = if all_versions { versions } else { default_version(versions).map_or(&[][..], std::slice::from_ref) };
+            let shown =
+                if all_versions { versions } else { default_version(versions).map_or(&[][..], std::slice::from_ref) };
             shown.iter().map(move |(listing, summary)| Row::new(name, listing, summary))
         });
         Self { resources: rows.collect(), all_versions }
@@ -45,7 +46,11 @@ impl<'a> Scan<'a> {
         );
         let table = Table {
             columns: ["type"].into_iter().chain(Row::COLUMNS).collect(),
-            rows: self.resources.iter().map(|row| [row.name.to_string()].into_iter().chain(row.cells()).collect()).collect(),
+            rows: self
+                .resources
+                .iter()
+                .map(|row| [row.name.to_string()].into_iter().chain(row.cells()).collect())
+                .collect(),
         };
         View::new("Resource types", summary, vec![Block::Table(table)])
     }

@@ -41,7 +41,8 @@ fn path_in(variable: &str) -> PathBuf {
 
 /// The rows of an answer key such as `identity.tsv`, by column name.
 pub fn key(file: &str) -> Vec<BTreeMap<String, String>> {
-    let reader = csv::ReaderBuilder::new().delimiter(b'\t').quoting(false).from_path(path_in("ARMSMITH_KEYS").join(file));
+    let reader =
+        csv::ReaderBuilder::new().delimiter(b'\t').quoting(false).from_path(path_in("ARMSMITH_KEYS").join(file));
     reader.unwrap().deserialize().map(Result::unwrap).collect()
 }
 
@@ -86,7 +87,8 @@ pub fn write(path: &Path, contents: impl AsRef<[u8]>) {
 }
 
 pub fn copy_tree(from: &Path, to: &Path) {
-    for entry in walkdir::WalkDir::new(from).into_iter().map(Result::unwrap).filter(|entry| entry.file_type().is_file()) {
+    for entry in walkdir::WalkDir::new(from).into_iter().map(Result::unwrap).filter(|entry| entry.file_type().is_file())
+    {
         write(&to.join(entry.path().strip_prefix(from).unwrap()), std::fs::read(entry.path()).unwrap());
     }
 }
