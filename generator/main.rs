@@ -6,6 +6,7 @@ mod cli;
 mod config;
 mod conform;
 mod detect;
+mod drift;
 mod emit;
 mod gaps;
 mod golang;

@@ -1,6 +1,7 @@
 //! The command line. Each command is one file that parses its flags, calls the stages and prints.
 
 mod completions;
+mod drift;
 mod globals;
 mod scan;
 
@@ -34,6 +35,8 @@ pub struct Cli {
 enum Command {
     Scan(scan::Args),
 
+    Drift(drift::Args),
+
     Completions(completions::Args),
 }
 
@@ -43,6 +46,8 @@ impl Cli {
         globals.enter_directory()?;
         match self.command {
             Command::Scan(args) => args.run(globals),
+
+            Command::Drift(args) => args.run(globals),
 
             Command::Completions(args) => args.run(),
         }

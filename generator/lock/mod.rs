@@ -5,8 +5,8 @@ mod outline;
 
 use std::collections::BTreeMap;
 
-pub use offer::Offer;
-pub use outline::{AttributeOutline, KeyOutline, Outline};
+pub use offer::{KnownGap, Offer, Survey, offers, surveys};
+pub use outline::{AttributeOutline, IdentityOutline, KeyOutline, Outline};
 use serde::{Deserialize, Serialize};
 
 use crate::config::Target;

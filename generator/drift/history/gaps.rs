@@ -1,0 +1,133 @@
+//! Gaps that opened or closed, and versions that are newly free of one.
+
+use itertools::Itertools;
+
+use super::History;
+use crate::config::Target;
+use crate::drift::change::{Change, Difference, Impact, Kind};
+use crate::gaps::Severity;
+use crate::lock::{KnownGap, Offer, Survey};
+use crate::model::TypeName;
+
+/// Which gaps count.
+pub struct GapFilter<'a> {
+    pub targets: Vec<Target>,
+    /// Given a rule's ID.
+    pub is_silenced: &'a (dyn Fn(&str, &TypeName) -> bool + Sync),
+}
+
+impl GapFilter<'_> {
+    pub fn of(targets: Vec<Target>) -> Self {
+        Self { targets, is_silenced: &|_, _| false }
+    }
+}
+
+impl History<'_> {
+    /// What is opened or closed between a version as it was known and one as it is now.
+    pub fn gaps_between(&self, from: &Offer, to: &Survey) -> Vec<Change> {
+        let closed = self.only_in(from, &to.offer).into_iter().map(|gap| {
+            let text = format!("The gap `{}`, which {}, is closed", gap.rule, self.cost(gap, "blocked", "degraded"));
+            Difference { origin: Some(to.origin.clone()), ..closing(gap, text) }
+        });
+        let opened = to.offer.gaps.iter().zip(&to.gaps).filter(|(gap, _)| self.only_in(&to.offer, from).contains(gap));
+        let opened = opened.map(|(gap, found)| {
+            let text =
+                format!("A new gap, `{}`, {}: {}", gap.rule, self.cost(gap, "blocks", "degrades"), found.message);
+            let difference = Difference::new(Kind::GapOpened, Impact::breaking_if(self.blocks(gap)), name(gap), text);
+            Difference { origin: Some(found.origin.clone()), ..difference }
+        });
+        let change = |difference| self.subject.change(Some(&from.version), Some(&to.offer.version), difference);
+        closed.chain(opened).map(change).collect()
+    }
+
+    /// Blocking gaps that were fixed in place in the versions that one could move to, each told once.
+    pub fn later_versions_unblocked(&self) -> Vec<Change> {
+        let later = self.known.iter().filter(|offer| offer.version > *self.pin);
+        let later = later.rev().sorted_by_key(|offer| offer.preview);
+        let fixed = later.filter_map(|offer| Some((offer, self.current(&offer.version)?))).flat_map(|(offer, now)| {
+            self.only_in(offer, &now.offer).into_iter().filter(|gap| self.blocks(gap)).map(move |gap| (gap, now))
+        });
+        let changes = fixed.unique_by(|(gap, _)| name(gap)).map(|(gap, now)| {
+            let (version, cost) = (&now.offer.version, self.cost(gap, "blocked", "degraded"));
+            let text = format!("The gap `{}`, which {cost}, is closed in {version}{}", gap.rule, self.obstacle(now));
+            self.leading_to(now, closing(gap, text))
+        });
+        changes.collect()
+    }
+
+    /// The first new stable version without a gap that the pin has, or that blocked the newest stable
+    /// version, unless one was known already.
+    pub(super) fn ways_around_gaps(&self) -> Vec<Change> {
+        let newest = self.known.iter().rfind(|offer| !offer.preview && offer.version > *self.pin);
+        let in_newest = newest.into_iter().flat_map(|offer| self.gaps(offer).map(move |gap| (offer, gap)));
+        let in_pin = self.known(self.pin).into_iter().flat_map(|offer| self.gaps(offer).map(move |gap| (offer, gap)));
+        let awaited = in_newest.filter(|(_, gap)| self.blocks(gap)).chain(in_pin).unique_by(|(_, gap)| name(gap));
+        let changes = awaited.filter_map(|(bearer, gap)| {
+            let is_way_around = |offer: &Offer| {
+                !offer.preview && offer.version > bearer.version && self.only_in(bearer, offer).contains(&gap)
+            };
+            let still_open = !self.only_in(bearer, &self.current(&bearer.version)?.offer).contains(&gap);
+            let mut new = self.current.iter().filter(|survey| self.known(&survey.offer.version).is_none());
+            let first = new.find(|survey| is_way_around(&survey.offer))?;
+            let (version, cost) = (&first.offer.version, self.cost(gap, "blocks", "degrades"));
+            let text = format!(
+                "Version {version} is free of the gap `{}`, which {cost} in {}{}",
+                gap.rule,
+                bearer.version,
+                self.obstacle(first)
+            );
+            (still_open && !self.known.iter().any(is_way_around)).then(|| self.leading_to(first, closing(gap, text)))
+        });
+        changes.collect()
+    }
+
+    /// A clause on what blocks this version. Empty if nothing does.
+    pub(super) fn obstacle(&self, survey: &Survey) -> String {
+        let blocking = self.gaps(&survey.offer).find(|gap| self.blocks(gap));
+        let clause = |gap: &KnownGap| format!(", but the gap `{}` {} there", gap.rule, self.cost(gap, "blocks", ""));
+        blocking.map(clause).unwrap_or_default()
+    }
+
+    /// The gaps of `one` that `other` lacks. Renaming a definition changes a gap's subject, so those that
+    /// match nothing are first set against each other, rule by rule.
+    fn only_in<'a>(&self, one: &'a Offer, other: &Offer) -> Vec<&'a KnownGap> {
+        let is_in = |gap: &KnownGap, offer| self.gaps(offer).any(|found| name(found) == name(gap));
+        let mut unmatched = self.gaps(other).filter(|gap| !is_in(gap, one)).map(|gap| gap.rule.as_str()).counts();
+        let mut is_set_off = |gap: &KnownGap| match unmatched.get_mut(gap.rule.as_str()) {
+            Some(count @ 1..) => {
+                *count -= 1;
+                true
+            }
+            _ => false,
+        };
+        self.gaps(one).filter(|gap| !is_in(gap, other) && !is_set_off(gap)).collect()
+    }
+
+    fn gaps<'a>(&self, offer: &'a Offer) -> impl Iterator<Item = &'a KnownGap> {
+        let is_silenced = |gap: &KnownGap| (self.filter.is_silenced)(&gap.rule, self.subject.type_name);
+        offer.gaps.iter().filter(move |gap| self.severity(gap).is_some() && !is_silenced(gap))
+    }
+
+    fn severity(&self, gap: &KnownGap) -> Option<Severity> {
+        self.filter.targets.iter().filter_map(|target| gap.severity.get(target)).copied().max()
+    }
+
+    fn blocks(&self, gap: &KnownGap) -> bool {
+        self.severity(gap) == Some(Severity::Blocking)
+    }
+
+    /// Such as "blocks `azurerm`".
+    fn cost(&self, gap: &KnownGap, blocks: &str, degrades: &str) -> String {
+        let worst = self.severity(gap);
+        let mut targets = self.filter.targets.iter().filter(|target| gap.severity.get(target).copied() == worst);
+        format!("{} `{}`", if self.blocks(gap) { blocks } else { degrades }, targets.join("` and `"))
+    }
+}
+
+fn name(gap: &KnownGap) -> String {
+    format!("{} {}", gap.rule, gap.subject)
+}
+
+fn closing(gap: &KnownGap, text: String) -> Difference {
+    Difference::new(Kind::GapClosed, Impact::Opportunity, name(gap), text)
+}

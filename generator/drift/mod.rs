@@ -1,0 +1,20 @@
+//! Says what changed between two states of the specs, by what it means to a Terraform user.
+//!
+//! Both states are planned and the plans compared, so how a spec is laid out never shows.
+
+mod change;
+mod compare;
+mod history;
+mod planned;
+mod provider;
+mod trees;
+mod view;
+mod watch;
+
+pub use change::{Change, Impact};
+pub use history::GapFilter;
+pub use planned::upgrade;
+pub use provider::of_provider;
+pub use trees::Trees;
+pub use view::{finish, summary, view};
+pub use watch::{Destination, Drift, Question};
