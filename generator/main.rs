@@ -1,6 +1,7 @@
 //! armsmith: see `docs/architecture.md` for the map of these modules.
 
 mod atomic;
+mod audit;
 mod checkout;
 mod cli;
 mod config;

@@ -1,5 +1,6 @@
 //! The command line. Each command is one file that parses its flags, calls the stages and prints.
 
+mod audit;
 mod completions;
 mod drift;
 mod globals;
@@ -36,6 +37,7 @@ enum Command {
     Scan(scan::Args),
 
     Drift(drift::Args),
+    Audit(audit::Args),
 
     Completions(completions::Args),
 }
@@ -48,6 +50,7 @@ impl Cli {
             Command::Scan(args) => args.run(globals),
 
             Command::Drift(args) => args.run(globals),
+            Command::Audit(args) => args.run(globals),
 
             Command::Completions(args) => args.run(),
         }

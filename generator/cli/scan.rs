@@ -4,7 +4,7 @@ use miette::Result;
 
 use super::globals::{Globals, require_matches};
 use crate::model::TypePatterns;
-use crate::report::TableOutput;
+use crate::report::{TableOutput, View};
 use crate::survey;
 
 /// List resource types with their identity, encryption and support
@@ -34,7 +34,8 @@ impl Args {
         let inventory = survey::read(&specs, &patterns);
         require_matches(&specs, &patterns, &inventory)?;
         let scan = survey::Scan::new(&inventory, self.all_versions);
-        self.output.write(&scan, || scan.view())?;
+        let timelines = self.output.timelines(|| survey::timelines(&specs, &patterns));
+        self.output.write(&scan, || View { timelines, ..scan.view() })?;
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 use miette::{IntoDiagnostic, Result, WrapErr};
 use serde::Serialize;
 
-use super::{Level, View, csv, github, html, markdown, sarif, text};
+use super::{Level, Timeline, View, csv, github, html, markdown, sarif, text};
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -94,9 +94,9 @@ impl<const FINDINGS: bool, const TABLE: bool> Output<FINDINGS, TABLE> {
         matches!(self.format, Format::Text | Format::Markdown) && (level != Level::Note || self.show_notes)
     }
 
-    /// Whether [`View::timelines`] would be seen, and so are worth gathering.
-    pub fn shows_timelines(&self) -> bool {
-        self.format == Format::Html
+    /// Gathers [`View::timelines`] only if they would be seen.
+    pub fn timelines(&self, gather: impl FnOnce() -> Vec<Timeline>) -> Vec<Timeline> {
+        if self.format == Format::Html { gather() } else { Vec::new() }
     }
 
     fn hides_notes(&self) -> bool {

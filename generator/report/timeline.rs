@@ -13,7 +13,7 @@ pub struct Timeline {
     pub milestones: Vec<Milestone>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Milestone {
     pub version: String,
     pub preview: bool,
@@ -21,7 +21,7 @@ pub struct Milestone {
     pub obstacles: Vec<Obstacle>,
 }
 
-#[derive(Debug, PartialEq, Eq, Hash, serde::Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, serde::Serialize)]
 pub struct Obstacle {
     pub level: Level,
     pub grade: String,

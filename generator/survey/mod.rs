@@ -2,9 +2,11 @@
 
 mod scan;
 mod summary;
+mod timeline;
 
 pub use scan::Scan;
 pub use summary::Summary;
+pub use timeline::timelines;
 
 use itertools::Itertools;
 

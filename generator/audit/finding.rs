@@ -1,0 +1,214 @@
+//! The audit's report, as its JSON has it.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::upgrade::Upgrade;
+use super::verdict::{Source, Supply, Verdict};
+use crate::checkout::{Location, Resource, Unmapped};
+use crate::detect::Feature;
+use crate::gaps::Gap;
+use crate::model::{ApiVersion, PropertyPath, TypeName, TypePatterns};
+use crate::read::Locator;
+use crate::report::{self, Graded};
+
+#[derive(Debug, Serialize)]
+pub struct Audit {
+    /// How many resources have an ARM type and a version.
+    pub mapped: usize,
+    /// What can be done today comes first.
+    pub findings: Vec<Finding>,
+    pub unmapped: Vec<UnmappedResource>,
+    #[serde(skip)]
+    pub types: TypePatterns,
+    /// Whether the specs have any of those types.
+    #[serde(skip)]
+    pub has_specs: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Available,
+    NeedsUpgrade,
+    Blocked,
+    PreviewOnly,
+    Unknown,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Finding {
+    pub terraform_resource: String,
+    #[serde(rename = "type")]
+    pub type_name: TypeName,
+    /// The one that the provider uses.
+    pub api_version: ApiVersion,
+    pub feature: Feature,
+    pub status: Status,
+    /// The version that the status speaks of.
+    pub since: Option<ApiVersion>,
+    pub path: PropertyPath,
+    pub message: String,
+    /// The other Terraform resources of this ARM type.
+    pub shared_with: Vec<String>,
+    /// What moving to `since` breaks. Null without such a move, or if the specs lack the version in use.
+    pub breaks: Option<Vec<String>>,
+    pub blocked_by: Vec<Blocker>,
+    pub evidence: Vec<Evidence>,
+    pub fingerprint: String,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Evidence {
+    pub side: Side,
+    /// Relative to the spec source for the specs, else to the checkout.
+    pub file: Arc<str>,
+    pub line: usize,
+    pub fact: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Side {
+    Provider,
+    Sdk,
+    Specs,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Blocker {
+    pub rule: &'static str,
+    pub message: String,
+    pub file: Arc<str>,
+    pub line: usize,
+    pub fingerprint: String,
+}
+
+#[derive(Debug, Serialize)]
+pub struct UnmappedResource {
+    pub terraform_resource: String,
+    pub kind: Unmapped,
+    pub reason: String,
+    pub file: Arc<str>,
+    pub line: usize,
+}
+
+impl Finding {
+    pub(super) fn new(verdict: &Verdict, upgrade: Option<Upgrade>, locator: &Locator) -> Self {
+        let Verdict { subject, feature, lack, supply } = verdict;
+        let (name, mapping) = (&subject.resource.name, subject.mapping);
+        let in_use = &mapping.version;
+        let in_specs = |Source { listing, offer }: &Source| {
+            let fact = format!("{} has `{}`", listing.version, offer.path);
+            let (file, line) = (offer.origin.file.clone(), locator.line(&offer.origin));
+            (offer.path.clone(), Evidence { side: Side::Specs, file, line, fact })
+        };
+        let (status, since, (path, offered)) = match (supply, &upgrade) {
+            (_, Some(Upgrade { source, blockers, .. })) => {
+                let status = if blockers.is_empty() { Status::NeedsUpgrade } else { Status::Blocked };
+                (status, Some(&source.listing.version), in_specs(source))
+            }
+            (Supply::InUse { source, since }, _) => (Status::Available, Some(*since), in_specs(source)),
+            (Supply::InSdk { path, field, since }, _) => {
+                let evidence = Evidence::at(Side::Sdk, field, format!("the SDK's model of {in_use} has `{path}`"));
+                (Status::Available, Some(*since), (path.clone(), evidence))
+            }
+            (Supply::Preview(source), _) => (Status::PreviewOnly, Some(&source.listing.version), in_specs(source)),
+            (Supply::Untold(source), _) => (Status::Unknown, None, in_specs(source)),
+            (Supply::Later(sources), None) => (Status::Unknown, None, in_specs(&sources[0])),
+        };
+        let (blockers, breaks) = upgrade.as_ref().map_or((&[][..], None), |it| (&it.blockers[..], it.breaks.clone()));
+        Self {
+            terraform_resource: name.clone(),
+            type_name: mapping.type_name.clone(),
+            api_version: in_use.clone(),
+            feature: *feature,
+            status,
+            message: format!("{}; {}", lacking(*feature), prospect(status, in_use, since.unwrap_or(in_use), blockers)),
+            since: since.cloned(),
+            path,
+            shared_with: subject.siblings.iter().map(|sibling| sibling.name.clone()).collect(),
+            breaks,
+            blocked_by: blockers.iter().map(|gap| Blocker::new(gap, locator)).collect(),
+            evidence: vec![
+                Evidence::at(Side::Provider, lack.0, lack.1.to_owned()),
+                Evidence::at(Side::Provider, &mapping.location, format!("it uses {in_use}")),
+                offered,
+            ],
+            fingerprint: report::fingerprint([name, &feature.to_string()]),
+        }
+    }
+}
+
+fn lacking(feature: Feature) -> &'static str {
+    match feature {
+        Feature::Identity => "has no managed identity",
+        Feature::UserAssignedIdentity => "has a system identity but no user-assigned one",
+        Feature::Cmk => "has no customer-managed key",
+        Feature::CmkIdentity => "has a key, but no way to choose the identity that reaches it",
+    }
+}
+
+fn prospect(status: Status, in_use: &ApiVersion, since: &ApiVersion, blockers: &[Gap]) -> String {
+    match status {
+        Status::Available => format!("{in_use}, which it uses, offers one"),
+        Status::NeedsUpgrade => format!("it uses {in_use}, and {since} offers one"),
+        Status::Blocked => {
+            let rules = blockers.iter().map(|gap| format!("`{}`", gap.rule.id)).unique().join(", ");
+            format!("{since} offers one, but is blocked by {rules}")
+        }
+        Status::PreviewOnly if since < in_use => {
+            format!("only previews older than its {in_use} offer one, last {since}")
+        }
+        Status::PreviewOnly => format!("only previews offer one, from {since}"),
+        Status::Unknown => {
+            format!("other versions offer one, but neither the specs nor a vendored SDK describe its {in_use}")
+        }
+    }
+}
+
+impl Evidence {
+    fn at(side: Side, location: &Location, fact: String) -> Self {
+        Self { side, file: location.file.clone(), line: location.line, fact }
+    }
+}
+
+impl Blocker {
+    fn new(gap: &Gap, locator: &Locator) -> Self {
+        Self {
+            rule: gap.rule.id,
+            message: gap.message.clone(),
+            file: gap.origin.file.clone(),
+            line: locator.line(&gap.origin),
+            fingerprint: gap.fingerprint(),
+        }
+    }
+}
+
+impl UnmappedResource {
+    pub(super) fn of(resource: &Resource) -> Option<Self> {
+        let kind = *resource.mapping.as_ref().err()?;
+        let Location { file, line } = resource.location.clone();
+        Some(Self { terraform_resource: resource.name.clone(), kind, reason: kind.to_string(), file, line })
+    }
+}
+
+impl Graded for Finding {
+    const REPORT: &'static str = "audit";
+    const GRADES: &'static [&'static str] = &["available", "needs_upgrade", "blocked", "preview_only", "unknown"];
+    const FAIL_ON: &'static str = "none";
+
+    fn grade(&self) -> &'static str {
+        Self::GRADES[self.status as usize]
+    }
+
+    fn fingerprint(&self) -> &str {
+        &self.fingerprint
+    }
+
+    fn describe(&self) -> String {
+        format!("{} {}", self.terraform_resource, self.message)
+    }
+}

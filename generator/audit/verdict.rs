@@ -1,0 +1,118 @@
+//! For each feature that a resource lacks, finds the nearest API version that has it.
+
+use std::cell::LazyCell;
+use std::path::Path;
+
+use itertools::Itertools;
+
+use super::offer::{Offer, offers};
+use super::provision::Provision;
+use super::sdk_model::SdkModel;
+use super::subject::Subject;
+use crate::checkout::Location;
+use crate::detect::{Feature, Features};
+use crate::model::{ApiVersion, Inventory, Listing, PropertyPath};
+
+pub struct Verdict<'a> {
+    pub subject: &'a Subject<'a>,
+    pub feature: Feature,
+    /// Where the provider lacks it, and how.
+    pub lack: (&'a Location, &'static str),
+    pub supply: Supply<'a>,
+}
+
+/// A version of the specs that has the feature.
+#[derive(Clone)]
+pub struct Source<'a> {
+    pub listing: &'a Listing,
+    pub offer: Offer,
+}
+
+pub enum Supply<'a> {
+    /// The version in use has it, as the specs show.
+    InUse { source: Source<'a>, since: &'a ApiVersion },
+    /// The version in use is not in the specs, and the SDK's model of it has the feature.
+    InSdk { path: PropertyPath, field: Location, since: &'a ApiVersion },
+    /// Later stable versions have it, oldest first.
+    Later(Vec<Source<'a>>),
+    /// Only previews have it.
+    Preview(Source<'a>),
+    /// Another version has it, and nothing tells what the version in use has.
+    Untold(Source<'a>),
+}
+
+pub fn judge<'a>(subject: &'a Subject<'a>, inventory: &'a Inventory<Features>, root: &Path) -> Vec<Verdict<'a>> {
+    let provision = Provision::of(subject);
+    let sdk = LazyCell::new(|| SdkModel::read(root, subject.mapping).map(|model| (model.features(), model)));
+    let versions = inventory.versions(&subject.mapping.type_name);
+    let verdict = |feature| {
+        let case = Case { subject, provision: &provision, versions, feature };
+        let supply = case.supply(|| sdk.as_ref())?;
+        Some(Verdict { subject, feature, lack: provision.evidence(feature), supply })
+    };
+    Feature::ALL.into_iter().filter_map(verdict).collect()
+}
+
+struct Case<'a, 'p> {
+    subject: &'a Subject<'a>,
+    provision: &'p Provision<'a>,
+    versions: &'a [(Listing, Features)],
+    feature: Feature,
+}
+
+impl<'a> Case<'a, '_> {
+    fn supply<'s>(&self, sdk: impl FnOnce() -> Option<&'s (Features, SdkModel)>) -> Option<Supply<'a>> {
+        let in_use = &self.subject.mapping.version;
+        let offered = self.versions.iter().map(|(listing, features)| (listing, self.offers(features))).collect_vec();
+        let everywhere = offered.iter().flat_map(|(_, offers)| offers).cloned().collect_vec();
+        if !self.provision.may_lack(self.feature, &everywhere) {
+            return None;
+        }
+        let sources = offered.into_iter().filter(|(_, offers)| self.provision.lacks(self.feature, offers));
+        let sources =
+            sources.filter_map(|(listing, offers)| Some(Source { listing, offer: offers.into_iter().next()? }));
+        let sources = sources.collect_vec();
+        let (earlier, later) = sources.split_at(sources.partition_point(|source| source.listing.version <= *in_use));
+        let since = earlier.iter().find(|source| !source.listing.preview).or(earlier.first());
+        let since = since.map_or(in_use, |source| &source.listing.version);
+
+        if let Some(source) = earlier.last().filter(|source| source.listing.version == *in_use) {
+            return Some(Supply::InUse { source: source.clone(), since });
+        }
+        if self.versions.iter().all(|(listing, _)| listing.version != *in_use) {
+            let Some((features, model)) = sdk() else {
+                return earlier.last().or(later.first()).cloned().map(Supply::Untold);
+            };
+            if let Some((path, field)) = self.in_sdk(&sources, features, model) {
+                return Some(Supply::InSdk { path, field, since });
+            }
+        }
+        let stable = later.iter().filter(|source| !source.listing.preview).cloned().collect_vec();
+        if !stable.is_empty() {
+            return Some(Supply::Later(stable));
+        }
+        // What a stable version once had and the one in use has dropped is not coming back.
+        let withdrawn = later.is_empty() && earlier.iter().any(|source| !source.listing.preview);
+        later.first().or(earlier.last()).filter(|_| !withdrawn).cloned().map(Supply::Preview)
+    }
+
+    fn offers(&self, features: &Features) -> Vec<Offer> {
+        offers(self.feature, features).into_iter().filter(|offer| self.provision.can_reach(offer)).collect()
+    }
+
+    /// The specs know what is read-only and what a field means, so the SDK alone speaks only of fields they never saw.
+    fn in_sdk(&self, sources: &[Source], features: &Features, model: &SdkModel) -> Option<(PropertyPath, Location)> {
+        let rejected = |path: &PropertyPath| {
+            self.versions.last().is_some_and(|(_, newest)| {
+                let read_only =
+                    newest.identity.iter().filter(|identity| identity.read_only).map(|identity| &identity.path);
+                read_only.chain(newest.near_misses.iter().map(|miss| &miss.path)).any(|miss| path.starts_with(miss))
+            })
+        };
+        let mut new = self.offers(features);
+        new.retain(|offer| !rejected(&offer.path));
+        let new = new.iter().filter(|_| self.provision.lacks(self.feature, &new));
+        let mut candidates = sources.iter().rev().map(|source| &source.offer).chain(new);
+        candidates.find_map(|offer| Some((offer.path.clone(), model.find(&offer.path)?)))
+    }
+}
