@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use itertools::Itertools;
 
 use super::verdict::{Source, Supply, Verdict};
+use crate::drift::{self, Impact};
 use crate::gaps::{self, Gap, Severity, Target};
 use crate::model::{ApiVersion, Resource, TypeName};
 use crate::read::Specs;
@@ -41,7 +42,7 @@ impl Upgrades {
             (source, target, target.map(blockers).unwrap_or_default())
         });
         let (source, target, blockers) = options.into_iter().find_or_first(|(.., blockers)| blockers.is_empty())?;
-        let breaks = resource(&mapping.version).zip(target).and_then(|(from, to)| breaks(from, to));
+        let breaks = resource(&mapping.version).zip(target).map(|(from, to)| breaks(from, to));
         Some(Upgrade { source, blockers, breaks })
     }
 }
@@ -59,6 +60,7 @@ fn blockers(resource: &Resource) -> Vec<Gap> {
     gaps
 }
 
-fn breaks(_from: &Resource, _to: &Resource) -> Option<Vec<String>> {
-    None
+fn breaks(from: &Resource, to: &Resource) -> Vec<String> {
+    let breaking = drift::upgrade(from, to).into_iter().filter(|difference| difference.impact == Impact::Breaking);
+    breaking.map(|difference| difference.message()).collect()
 }
