@@ -9,6 +9,7 @@ mod conform;
 mod detect;
 mod drift;
 mod emit;
+mod example;
 mod gaps;
 mod golang;
 mod lock;

@@ -121,7 +121,7 @@ fn field(text: &str) -> String {
 }
 
 /// Keeps paired backticks as code, and makes everything else literal.
-fn inline(text: &str) -> String {
+pub fn inline(text: &str) -> String {
     let text = one_line(text.trim());
     let parts = text.split('`').collect_vec();
     if parts.len().is_multiple_of(2) || text.contains("``") {

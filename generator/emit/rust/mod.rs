@@ -1,0 +1,72 @@
+//! The `rust` target: a Cargo workspace that builds a Terraform provider.
+
+mod acceptance;
+mod blocks;
+mod docs;
+mod generated_tests;
+mod id;
+mod json_literal;
+mod model;
+mod names;
+mod resource;
+mod schema;
+mod source;
+mod workspace;
+
+use std::path::Path;
+
+use askama::Template;
+use miette::{IntoDiagnostic, Result, WrapErr};
+use rayon::prelude::*;
+
+pub use self::names::{provider_source, terraform_type};
+use super::File;
+use crate::config::RustTarget;
+use crate::example::{Example, Examples, Instance};
+use crate::plan::ResourcePlan;
+use crate::read::Specs;
+
+/// Every file of the provider. `root` is the project's folder, and `specs` is read for examples.
+pub fn emit(root: &Path, target: &RustTarget, plans: &[&ResourcePlan], specs: &Specs) -> Result<Vec<File>> {
+    let per_resource = plans.par_iter().map(|plan| {
+        let examples = Examples::load(plan, specs);
+        Subject::new(&target.name, plan, examples).files().wrap_err_with(|| format!("cannot emit {}", plan.type_name))
+    });
+    let per_resource: Vec<_> = per_resource.collect::<Result<_>>()?;
+    Ok(workspace::files(root, target, plans)?.into_iter().chain(per_resource.into_iter().flatten()).collect())
+}
+
+/// One resource, with what its files have in common.
+struct Subject<'a> {
+    provider: &'a str,
+    plan: &'a ResourcePlan,
+    /// As in a configuration: `arm_eventhub_namespace`.
+    terraform_type: String,
+    types: names::Types,
+    examples: Vec<Example>,
+    /// What the docs and the acceptance tests show.
+    instance: Instance,
+}
+
+impl<'a> Subject<'a> {
+    fn new(provider: &'a str, plan: &'a ResourcePlan, examples: Examples) -> Self {
+        let (terraform_type, types) = (terraform_type(provider, plan), names::Types::new(plan));
+        Self { provider, plan, terraform_type, types, instance: examples.best(plan), examples: examples.usable }
+    }
+
+    fn files(&self) -> Result<Vec<File>> {
+        let module = format!("services/{}/src/{}", self.plan.service, names::module(&self.plan.name));
+        let mut files = vec![
+            File::generated(format!("{module}.rs"), source::format(resource::tokens(self))?),
+            File::generated(format!("{module}/tests.rs"), source::format(generated_tests::tokens(self))?),
+        ];
+        files.extend(docs::files(self)?);
+        files.extend(acceptance::files(self)?);
+        Ok(files)
+    }
+}
+
+/// A template's text, ending in one newline.
+fn render(template: &impl Template) -> Result<String> {
+    Ok(template.render().into_diagnostic()?.trim_end().replace("\r\n", "\n") + "\n")
+}

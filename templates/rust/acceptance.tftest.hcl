@@ -1,0 +1,9 @@
+# {{ crate::emit::HEADER }}
+{% for run in self.0 %}
+run "{{ run.name }}" {
+{{ run.variables }}  assert {
+    condition     = {{ run.condition }}
+    error_message = "{{ run.failure }}"
+  }
+}
+{% endfor %}
