@@ -174,3 +174,10 @@ pub struct Silence {
     pub types: Vec<String>,
     pub reason: String,
 }
+
+/// Whether Windows takes a file or folder of this name for a device, whatever its extension.
+pub fn is_device_name(name: &str) -> bool {
+    let numbered = name.strip_prefix("com").or_else(|| name.strip_prefix("lpt"));
+    matches!(name, "con" | "prn" | "aux" | "nul")
+        || numbered.is_some_and(|rest| rest.len() == 1 && rest.parse::<u8>().is_ok())
+}

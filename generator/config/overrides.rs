@@ -12,7 +12,7 @@ use crate::model::{ApiVersion, TypeName};
 #[derive(Debug, Clone, Default)]
 pub struct Overrides {
     /// Properties that the `azurerm` target exposes beyond the required ones. An embedded resource
-    /// that is listed here has its fields, not just its ID.
+    /// with a property that is listed here has its fields, not just its ID.
     pub include: Vec<String>,
     pub omit: Vec<String>,
     pub properties: BTreeMap<String, PropertyOverride>,
@@ -91,6 +91,12 @@ pub struct Unused {
     /// The keys that lead to it from its resource's table; an array's item goes by its text or its `path`.
     pub keys: Vec<String>,
     pub cause: String,
+}
+
+impl Unused {
+    pub fn new(keys: &[&str], cause: impl Into<String>) -> Self {
+        Self { keys: keys.iter().map(|key| (*key).to_owned()).collect(), cause: cause.into() }
+    }
 }
 
 // Serde's `flatten` would lose both the check for unknown keys and the places of errors, so the

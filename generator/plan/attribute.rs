@@ -46,7 +46,8 @@ pub enum Role {
     Field,
     /// The computed `id`; for a nested item also `versionless_id` and `version`.
     Id,
-    /// A placeholder of the ID, or the parent's ID. It is in no body.
+    /// A placeholder of the ID, or the parent's ID. It is never read from a reply; `name` has a `path`
+    /// where the request repeats it.
     IdPart,
     /// One variant of a union, chosen by this value at `path`. Its object's paths start beside that
     /// discriminator. Of `Required` siblings exactly one is set; of `Optional` ones, at most one.

@@ -1,16 +1,39 @@
 //! Turns a resource type and its features into a Terraform resource. It knows no target language.
 
 mod attribute;
+mod body;
+mod draft;
+mod embedded;
+mod id;
+mod identity;
+mod item;
+mod key_block;
+mod keys;
+mod members;
+mod names;
 mod note;
+mod requests;
 mod resource;
+mod root;
+mod types;
+mod union;
+mod usage;
+mod values;
 
 pub use attribute::{Attribute, IdentityBlock, KeyBlock, Presence, Role, Type, Validator};
+pub use item::plan_item;
+pub use names::{default_name, distinct, singular, snake};
 pub use note::{Note, NoteKind};
-pub use resource::{IdPlan, NestedItem, Object, ObjectId, Operations, Placed, Placeholder, ResourcePlan, SoftDelete};
+pub use resource::{
+    FixedParameter, IdPlan, NestedItem, Object, ObjectId, Operations, Placed, Placeholder, ResourcePlan, SoftDelete,
+};
+pub use values::is_named_like_a_secret;
 
+use self::body::Bodies;
+use self::root::Root;
 use crate::config::{Overrides, Unused};
 use crate::detect::Features;
-use crate::model::{Api, Resource, ResourceType};
+use crate::model::{Api, Origin, PropertyPath, Resource, ResourceType, Shape};
 
 /// What a project says about one resource. The default says nothing.
 #[derive(Debug, Clone, Copy, Default)]
@@ -28,10 +51,92 @@ pub struct Outcome {
 }
 
 pub fn plan(resource: &Resource, features: &Features, options: Options) -> Outcome {
-    Outcome::default()
+    let (api, path) = (resource.api(), &resource.path);
+    let notes = obstacles(api, resource);
+    let (true, Some(read), Ok(id)) = (notes.is_empty(), &path.get, id::plan(api, path)) else {
+        return Outcome { notes, ..Outcome::default() };
+    };
+    let no_overrides = Overrides::default();
+    let overrides = options.overrides.unwrap_or(&no_overrides);
+    let name = options.name.map_or_else(|| default_name(&resource.name), str::to_owned);
+    let noun = names::noun(&resource.name);
+    let read_body = path.get_body().filter(|body| api[*body].as_object().is_some());
+    let bodies = Bodies { api, write: path.put_body(), read: read_body };
+    let leading = id::attributes(api, &id, &path.put, id::PARENT, &noun);
+    let own = id.placeholders.iter().filter(|placeholder| placeholder.is_in(&id.own));
+    let reserved: Vec<&str> = own.map(|placeholder| placeholder.name.as_str()).collect();
+    let root = Root {
+        name: &name,
+        noun: &noun,
+        bodies,
+        path: &path.template,
+        leading,
+        reserved: &reserved,
+        features,
+        overrides,
+    };
+    let (objects, mut findings) = root.plan();
+    if let Some(body) = bodies.write.map(|body| &api[body]).filter(|body| body.is_free_form()) {
+        findings.note(
+            NoteKind::Dropped,
+            &PropertyPath::default(),
+            &body.origin,
+            "the spec doesn't say what the body holds",
+        );
+    }
+
+    let update = path.patch.clone().filter(|patch| requests::fixed_parameters(api, patch).is_ok());
+    let fixed_parameters = path.operations().filter_map(|operation| requests::fixed_parameters(api, operation).ok());
+    let plan = ResourcePlan {
+        service: names::service(&resource.name),
+        type_name: resource.name.clone(),
+        description: bodies.read.or(bodies.write).map(|body| api[body].description.clone()).unwrap_or_default(),
+        api: api.clone(),
+        objects,
+        patchable: requests::patchable(api, bodies.write, update.as_deref()),
+        preserved: findings.preserved,
+        bare_not_found: requests::has_bare_not_found(read),
+        fixed_parameters: fixed_parameters.flatten().collect(),
+        soft_delete: requests::soft_delete(api, path),
+        operations: Operations { create: path.put.clone(), read: read.clone(), update, delete: path.delete.clone() },
+        item: None,
+        name,
+        noun,
+        id,
+    };
+    findings.unused.extend(root::displaced_renames(&plan, overrides));
+    Outcome { plan: Some(plan), notes: findings.notes, unused: findings.unused }
 }
 
 /// The blocking notes that [`plan`] would return, found without planning the body.
 pub fn obstacles(api: &Api, resource: &ResourceType) -> Vec<Note> {
-    Vec::new()
+    let path = &resource.path;
+    let mut notes = Vec::new();
+    let mut block = |kind, origin: &Origin, detail: String| {
+        notes.push(Note { kind, path: PropertyPath::default(), origin: origin.clone(), detail });
+    };
+    if path.get.is_none() {
+        block(NoteKind::NoRead, &path.put.origin, "there is no GET to read it with".to_owned());
+    }
+    if let Err(cause) = id::plan(api, path) {
+        block(NoteKind::UnusablePath, &path.put.origin, cause);
+    }
+    let mut needed = std::iter::once(&path.put).chain(&path.get).chain(&path.delete);
+    if let Some((operation, parameter)) =
+        needed.find_map(|call| Some((call, requests::fixed_parameters(api, call).err()?)))
+    {
+        let detail =
+            format!("{} requires `{}`, which is no part of the ID or the body", operation.method, parameter.name);
+        block(NoteKind::UnusablePath, &parameter.origin, detail);
+    }
+    if let Some(body) = path.put.body() {
+        match api[body.schema].shape {
+            Shape::Object(_) | Shape::Any => {}
+            Shape::Unresolved => {
+                block(NoteKind::UnusableBody, &body.origin, "the body's `$ref` leads nowhere".to_owned())
+            }
+            _ => block(NoteKind::UnusableBody, &body.origin, "the body is not an object".to_owned()),
+        }
+    }
+    notes
 }

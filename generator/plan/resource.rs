@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::{Attribute, IdentityBlock, KeyBlock, Role};
-use crate::model::{Api, ApiVersion, Operation, PropertyPath, SchemaId, TypeName};
+use crate::model::{Api, ApiVersion, Method, Operation, ParameterLocation, PropertyPath, SchemaId, TypeName};
 
 #[derive(Debug, Clone)]
 pub struct ResourcePlan {
@@ -33,6 +33,8 @@ pub struct ResourcePlan {
     pub preserved: Vec<PropertyPath>,
     /// The spec documents a 404 or 204 with no body as the reply for an absent resource.
     pub bare_not_found: bool,
+    /// Headers and query parameters that requests must have, besides `api-version`.
+    pub fixed_parameters: Vec<FixedParameter>,
     pub soft_delete: Option<SoftDelete>,
     /// Set for an item of a parent's data plane.
     pub item: Option<NestedItem>,
@@ -45,6 +47,15 @@ pub struct Operations {
     /// The PATCH.
     pub update: Option<Arc<Operation>>,
     pub delete: Option<Arc<Operation>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct FixedParameter {
+    pub method: Method,
+    /// A header or the query.
+    pub location: ParameterLocation,
+    pub name: String,
+    pub value: String,
 }
 
 /// The form of the resource's IDs, as two templates.

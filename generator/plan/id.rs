@@ -1,0 +1,174 @@
+//! A resource's ID, and the arguments that it is made of.
+
+use rustc_hash::FxHashSet;
+
+use super::{Attribute, IdPlan, Placeholder, Presence, Role, Type, Validator, names, values};
+use crate::model::{Api, Operation, ResourcePath, Segment};
+
+const SUBSCRIPTION: &str = "subscription_id";
+const GROUP: &str = "resource_group_name";
+pub const PARENT: &str = "parent_id";
+pub const NAME: &str = "name";
+
+/// The error says why the path gives no ID.
+pub fn plan(api: &Api, path: &ResourcePath) -> Result<IdPlan, String> {
+    let segments = &path.template.segments;
+    if path.template.query.is_some() {
+        return Err("a query string is needed to tell the resource from others at its path".to_owned());
+    }
+    if segments.len() < 2 {
+        return Err("the path has no type and name".to_owned());
+    }
+    let own_start = own_start(path);
+    let mut writer = Writer { api, put: &path.put, segments, placeholders: Vec::new(), taken: FxHashSet::default() };
+    writer.taken.extend([NAME, PARENT, "id"].map(str::to_owned));
+    let parent = writer.template(0, own_start)?;
+    let own = writer.template(own_start, segments.len())?;
+    Ok(IdPlan { parent, own, placeholders: writer.placeholders })
+}
+
+/// Where the parent's ID ends. A subscription or resource group is no parent: it has arguments of its own.
+fn own_start(path: &ResourcePath) -> usize {
+    let segments = &path.template.segments;
+    let first = path.first_type_segment.min(segments.len());
+    let last_pair = match (segments.len() - first, segments.last()) {
+        (0..=2, _) => first,
+        (count, _) if count % 2 == 0 => segments.len() - 2,
+        (_, Some(Segment::Parameter(_))) => segments.len() - 3,
+        _ => segments.len() - 1,
+    };
+    if last_pair > first {
+        return last_pair;
+    }
+    let scope_end = if first >= 2 && segments[first - 2].is("providers") { first - 2 } else { first };
+    match &segments[..scope_end] {
+        [subscriptions, _] if subscriptions.is("subscriptions") => 0,
+        [subscriptions, _, groups, _] if subscriptions.is("subscriptions") && groups.is("resourceGroups") => 0,
+        _ => scope_end,
+    }
+}
+
+struct Writer<'a> {
+    api: &'a Api,
+    put: &'a Operation,
+    segments: &'a [Segment],
+    placeholders: Vec<Placeholder>,
+    taken: FxHashSet<String>,
+}
+
+impl Writer<'_> {
+    fn template(&mut self, start: usize, end: usize) -> Result<String, String> {
+        (start..end).map(|index| Ok(format!("/{}", self.segment(index)?))).collect()
+    }
+
+    fn segment(&mut self, index: usize) -> Result<String, String> {
+        let text = match &self.segments[index] {
+            Segment::Parameter(parameter) => {
+                return self.fixed_value(parameter).map_or_else(|| Ok(self.placeholder(index, parameter)), literal);
+            }
+            Segment::Literal(text) => text,
+        };
+        match text.split_once('{').and_then(|(prefix, rest)| Some((prefix, rest.split_once('}')?))) {
+            Some((prefix, (parameter, suffix))) => {
+                Ok([affix(prefix)?, self.placeholder(index, parameter), affix(suffix)?].concat())
+            }
+            None => literal(text.clone()),
+        }
+    }
+
+    /// A singleton's name may be written as a parameter that has one value.
+    fn fixed_value(&self, parameter: &str) -> Option<String> {
+        let schema = &self.api[self.put.path_parameter(parameter)?.schema];
+        match &schema.enumeration.as_ref()?.values[..] {
+            [only] => only.as_str().map(str::to_owned),
+            _ => None,
+        }
+    }
+
+    fn placeholder(&mut self, index: usize, parameter: &str) -> String {
+        let is_last = index + 1 == self.segments.len();
+        let previous = index.checked_sub(1).map(|index| &self.segments[index]);
+        let unencoded = self.put.path_parameter(parameter).is_some_and(|found| found.skip_url_encoding);
+        let scope = !is_last && previous.is_none_or(|previous| unencoded && previous.as_literal().is_none());
+        let wanted = match previous {
+            Some(previous) if index == 1 && previous.is("subscriptions") => SUBSCRIPTION.to_owned(),
+            Some(previous) if index == 3 && previous.is("resourceGroups") => GROUP.to_owned(),
+            _ => names::identifier(names::snake(parameter), "part"),
+        };
+        let name = match is_last {
+            true => NAME.to_owned(),
+            false => names::distinct(&wanted, "parent", |name| self.taken.insert(name.to_owned())),
+        };
+        let text = format!("{{{}{name}}}", if scope { "+" } else { "" });
+        self.placeholders.push(Placeholder { name, parameter: parameter.to_owned(), scope });
+        text
+    }
+}
+
+fn literal(text: String) -> Result<String, String> {
+    if matches!(text.as_str(), "" | "." | "..") {
+        return Err(format!("`{text}` cannot be a segment of an ID"));
+    }
+    let keywords = ["subscriptions", "resourceGroups", "providers"];
+    affix(keywords.into_iter().find(|keyword| keyword.eq_ignore_ascii_case(&text)).unwrap_or(&text))
+}
+
+fn affix(text: &str) -> Result<String, String> {
+    match text.contains(|c: char| c.is_control() || "{}/\\?#".contains(c)) {
+        true => Err(format!("`{}` cannot be part of an ID's segment", text.escape_debug())),
+        false => Ok(text.to_owned()),
+    }
+}
+
+/// `id`, then the arguments. `parent` names the one that takes the parent's ID.
+pub fn attributes(api: &Api, id: &IdPlan, create: &Operation, parent: &str, noun: &str) -> Vec<Attribute> {
+    let noun = noun.replace('_', " ");
+    let part = |name: &str, description: String| Attribute {
+        role: Role::IdPart,
+        description: description.into(),
+        force_new: true,
+        ..Attribute::new(name, Type::String, Presence::Required, create.origin.clone())
+    };
+    let mut attributes = vec![exported("id", format!("The ID of the {noun}."), create)];
+    let own = id.placeholders.iter().rev().filter(|placeholder| placeholder.is_in(&id.own));
+    for placeholder in own.filter(|placeholder| placeholder.name != SUBSCRIPTION) {
+        let mut attribute = part(&placeholder.name, format!("The name of the {noun}."));
+        if let Some(parameter) = create.path_parameter(&placeholder.parameter) {
+            attribute.origin = parameter.origin.clone();
+            attribute.schema = Some(parameter.schema);
+            if api[parameter.schema].is_string() {
+                attribute.validators = values::validators(api, parameter.schema);
+            }
+            if !parameter.description.is_empty() {
+                attribute.description = parameter.description.clone();
+            }
+        }
+        if placeholder.name == GROUP {
+            // Each service describes and constrains it in its own way, but the rules are the resource manager's.
+            attribute.description = format!("The name of the resource group that holds the {noun}.").into();
+            attribute.validators = vec![Validator::MinLength(1), Validator::MaxLength(90)];
+        }
+        attributes.push(attribute);
+    }
+    if !id.parent.is_empty() {
+        let description = match id.placeholders.first() {
+            Some(first) if first.scope && id.parent.matches('/').count() == 1 => {
+                format!("The ID of the scope that the {noun} applies to.")
+            }
+            _ => format!("The ID of the parent of the {noun}: `{}`.", id.parent.replace("{+", "{")),
+        };
+        attributes.push(part(parent, description));
+    }
+    attributes
+}
+
+pub fn exported(name: &str, description: String, create: &Operation) -> Attribute {
+    let attribute = Attribute::new(name, Type::String, Presence::Computed, create.origin.clone());
+    Attribute { role: Role::Id, description: description.into(), ..attribute }
+}
+
+impl Placeholder {
+    pub fn is_in(&self, template: &str) -> bool {
+        template.contains(&format!("{{{}{}}}", if self.scope { "+" } else { "" }, self.name))
+    }
+}

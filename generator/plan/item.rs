@@ -1,0 +1,147 @@
+//! Nested items: resources that their parent serves at an endpoint of its own.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::body::Bodies;
+use super::root::{Root, displaced_renames};
+use super::{
+    IdPlan, NestedItem, Object, Operations, Outcome, Placeholder, Presence, ResourcePlan, Role, id, names, requests,
+};
+use crate::config::{ItemConfig, Unused};
+use crate::detect::Features;
+use crate::model::{Api, Operation, PropertyPath, Resource, Segment, TypeName, nearest};
+
+/// `apis` are those of the item's version. The error is the setting that doesn't fit the specs.
+pub fn plan_item(config: &ItemConfig, parent: &Resource, apis: &[Arc<Api>]) -> Result<Outcome, Unused> {
+    let named = &config.operations;
+    let has_create =
+        |api: &&Arc<Api>| api.operations.iter().any(|operation| operation.id.as_ref() == Some(&named.create));
+    let api = apis.iter().find(has_create).or(apis.first());
+    let api = api.ok_or_else(|| Unused::new(&["api_version"], "the specs have no API of this version"))?;
+    let optional = |key, id: &Option<String>| id.as_ref().map(|id| route(api, key, id)).transpose();
+    let (create, create_path) = route(api, "create", &named.create)?;
+    let (read, _) = route(api, "read", &named.read)?;
+    let (delete, own) = route(api, "delete", &named.delete)?;
+    let (update, update_path) = optional("update", &named.update)?.unzip();
+
+    let bodies = Bodies { api, write: create.body().map(|body| body.schema), read: read.success_schema() };
+    let endpoint =
+        text_property(parent.api(), parent.path.get_body(), &config.parent.endpoint, &["parent", "endpoint"])?;
+    let item = NestedItem {
+        parent_type: parent.name.clone(),
+        parent_api_version: parent.api().version.clone(),
+        parent_argument: config.parent.argument.clone().unwrap_or_else(|| id::PARENT.to_owned()),
+        endpoint,
+        url: text_property(api, bodies.read, &config.url, &["url"])?,
+        create: create_path,
+        update: update_path,
+        pending: optional("pending", &named.pending)?.map(|(_, path)| path),
+        deleted: optional("read_deleted", &named.read_deleted)?.map(|(_, path)| path),
+    };
+    let collection = delete.path.segments.iter().filter_map(Segment::as_literal).join("/");
+    let type_name = TypeName::new(&format!("{}/{collection}", parent.name));
+    let noun = names::noun(&type_name);
+    let id = item_id(parent, own, &create)?;
+
+    let mut leading = id::attributes(api, &id, &create, &item.parent_argument, &noun);
+    leading[0].description = format!("The URL of this version of the {noun}.").into();
+    leading.insert(1, id::exported("versionless_id", format!("The URL of the {noun}, without a version."), &create));
+    leading.insert(2, id::exported("version", format!("The current version of the {noun}."), &create));
+    let (features, overrides) = (&Features::default(), &config.overrides);
+    let root = Root {
+        name: &config.name,
+        noun: &noun,
+        bodies,
+        path: &delete.path,
+        leading,
+        reserved: &[],
+        features,
+        overrides,
+    };
+    let (mut objects, mut findings) = root.plan();
+    find_in_replies(bodies, &mut objects[0]);
+    let plan = ResourcePlan {
+        name: config.name.clone(),
+        service: names::service(&type_name),
+        noun,
+        type_name,
+        description: bodies.read.map(|read| api[read].description.clone()).unwrap_or_default(),
+        api: api.clone(),
+        id,
+        objects,
+        patchable: requests::patchable(api, bodies.write, update.as_deref()),
+        preserved: findings.preserved,
+        bare_not_found: false,
+        fixed_parameters: Vec::new(),
+        soft_delete: None,
+        operations: Operations { create, read, update, delete: Some(delete) },
+        item: Some(item),
+    };
+    findings.unused.extend(displaced_renames(&plan, overrides));
+    Ok(Outcome { plan: Some(plan), notes: findings.notes, unused: findings.unused })
+}
+
+/// An operation, and its path with `{name}` and `{version}` for its parameters.
+fn route(api: &Api, key: &str, id: &str) -> Result<(Arc<Operation>, String), Unused> {
+    let fault = |cause: String| Unused::new(&["operations", key], cause);
+    let operation = api.operations.iter().find(|operation| operation.id.as_deref() == Some(id)).ok_or_else(|| {
+        let near = nearest(id, api.operations.iter().filter_map(|operation| operation.id.as_deref()));
+        let hint = near.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
+        fault(format!("version {} has no operation `{id}`{hint}", api.version))
+    })?;
+    let mut placeholders = ["{name}", "{version}"].into_iter();
+    let parts = operation.path.segments.iter().map(|segment| match segment.as_literal() {
+        Some(text) => (!text.contains(['{', '}']) && !text.starts_with('.')).then_some(text),
+        None => placeholders.next(),
+    });
+    let path = parts.collect::<Option<Vec<_>>>().filter(|parts| parts.contains(&"{name}"));
+    let path = path.ok_or_else(|| fault(format!("the path of `{id}` needs a name, then at most a version")))?;
+    Ok((operation.clone(), format!("/{}", path.join("/"))))
+}
+
+fn text_property(
+    api: &Api,
+    body: Option<crate::model::SchemaId>,
+    text: &str,
+    keys: &[&str],
+) -> Result<PropertyPath, Unused> {
+    let path = PropertyPath::parse(text);
+    match body.and_then(|body| path.property(api, body)) {
+        Some(property) if api[property.schema].is_string() => Ok(path),
+        _ => Err(Unused::new(keys, format!("replies have no string at `{text}`"))),
+    }
+}
+
+fn item_id(parent: &Resource, own: String, create: &Operation) -> Result<IdPlan, Unused> {
+    let IdPlan { parent: above, own: last, mut placeholders } =
+        id::plan(parent.api(), &parent.path).map_err(|cause| Unused::new(&["parent", "type"], cause))?;
+    let parent_name = format!("{}_name", names::noun(&parent.name));
+    placeholders.iter_mut().filter(|part| part.name == id::NAME).for_each(|part| part.name.clone_from(&parent_name));
+    let parameter = create.path.segments.iter().find_map(|segment| match segment {
+        Segment::Parameter(name) => Some(name.clone()),
+        Segment::Literal(_) => None,
+    });
+    placeholders.push(Placeholder {
+        name: id::NAME.to_owned(),
+        parameter: parameter.unwrap_or_default(),
+        scope: false,
+    });
+    Ok(IdPlan { parent: above + &last.replace("{name}", &format!("{{{parent_name}}}")), own, placeholders })
+}
+
+/// A reply may hold an argument one object further in than the request does. And since a change
+/// may make a new version, nothing computed is certain to stay.
+fn find_in_replies(bodies: Bodies, root: &mut Object) {
+    let api = bodies.api;
+    for attribute in root.attributes.iter_mut().filter(|attribute| attribute.role == Role::Field) {
+        attribute.volatile |= attribute.presence == Presence::Computed;
+        let (true, Some(field)) = (attribute.unreturned, attribute.path.fields().next()) else { continue };
+        let mut members = bodies.read.iter().flat_map(|read| api[*read].properties());
+        if let Some(holder) = members.find(|member| api[member.schema].property(field).is_some()) {
+            attribute.reply_path = Some(PropertyPath::default().field(&holder.name).field(field));
+            attribute.unreturned = false;
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Discriminated unions: one nested attribute per variant.
+
+use std::sync::Arc;
+
+use super::body::{Place, Walker, relative};
+use super::draft::{Draft, Rank};
+use super::members::NESTED_RESERVED;
+use super::{Attribute, Presence, Role, Type, names};
+use crate::model::{Api, Property, Schema, SchemaId, Step};
+
+pub fn in_variant<'a>(api: &'a Api, union: &Schema, name: &str) -> Option<&'a Property> {
+    union.variants().iter().find_map(|variant| api[variant.schema].property(name))
+}
+
+pub struct Union<'a> {
+    tag: &'a str,
+    /// Each value of the discriminator. One that has no subtype has the base's schema.
+    variants: Vec<(&'a str, SchemaId)>,
+    /// The properties that every variant has just as the base does.
+    shared: Vec<&'a str>,
+}
+
+impl<'a> Union<'a> {
+    pub fn of(api: &'a Api, place: &Place) -> Option<Self> {
+        let base = &api[place.schema];
+        let discriminator = base.as_object()?.discriminator.as_ref().filter(|found| !found.variants.is_empty())?;
+        let tag = discriminator.property.as_str();
+        let mut variants: Vec<_> =
+            base.variants().iter().map(|variant| (variant.value.as_str(), variant.schema)).collect();
+        variants.dedup_by_key(|(value, _)| *value);
+        let listed = base
+            .property(tag)
+            .filter(|_| discriminator.declared_here)
+            .into_iter()
+            .flat_map(|tag| api[tag.schema].enum_strings());
+        for value in listed.chain(base.as_object()?.discriminator_value.as_deref()) {
+            if !variants.iter().any(|(known, _)| known.eq_ignore_ascii_case(value)) {
+                variants.push((value, place.schema));
+            }
+        }
+        let is_inherited = |property: &Property| {
+            let same = |own: &Property| own.schema == property.schema && own.read_only == property.read_only;
+            variants.iter().all(|(_, subtype)| api[*subtype].property(&property.name).is_none_or(same))
+        };
+        let is_answered = |name: &str| base.property(name).is_none() && in_variant(api, base, name).is_none();
+        let inherited = base.properties().iter().filter(|property| is_inherited(property));
+        let answered =
+            place.reply.iter().flat_map(|reply| api[*reply].properties()).filter(|extra| is_answered(&extra.name));
+        let shared =
+            inherited.chain(answered).map(|property| property.name.as_str()).filter(|name| *name != tag).collect();
+        Some(Self { tag, variants, shared })
+    }
+
+    pub fn shares(&self, name: &str) -> bool {
+        self.shared.contains(&name)
+    }
+}
+
+impl Walker<'_> {
+    pub(super) fn variants(&mut self, place: &Place, union: &Union, draft: &mut Draft) {
+        let api = self.bodies.api;
+        let presence = match (place.computed, place.optional) {
+            (true, _) => Presence::Computed,
+            (false, true) => Presence::Optional,
+            (false, false) => Presence::Required,
+        };
+        for &(value, subtype) in &union.variants {
+            if !self.spend() {
+                return;
+            }
+            let replies = place.reply.iter().flat_map(|reply| api[*reply].variants());
+            let reply = replies.filter(|reply| reply.value == value).map(|reply| reply.schema).next();
+            let name = names::identifier(names::snake(value), &place.noun);
+            let inner = Place { noun: name.clone(), ..place.inner(Step::Variant(value.to_owned()), subtype, reply) };
+            let mut own = Draft::default();
+            self.ancestors.push(subtype);
+            self.properties(&inner, &mut own, |name| name != union.tag && !union.shares(name));
+            self.key_blocks(&inner, &mut own);
+            self.ancestors.pop();
+            let kind = Type::Object(self.objects.share(own.finish(Some(subtype), &name, NESTED_RESERVED)));
+            let attribute = Attribute {
+                role: Role::Variant(value.to_owned()),
+                path: relative(&place.path.field(union.tag), place.base),
+                description: if subtype == place.schema { Arc::default() } else { api[subtype].description.clone() },
+                force_new: !place.computed && place.force_new,
+                schema: Some(subtype),
+                ..Attribute::new(name, kind, presence, api[subtype].origin.clone())
+            };
+            draft.attributes.push((Rank::Variant, attribute));
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! What a schema says about a value: its checks, its default, and whether it is a secret.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use serde_json::{Number, Value};
+
+use super::{Type, Validator};
+use crate::model::{Api, Constraints, Schema, SchemaId, Shape};
+
+/// The checks on a scalar, or on a list of scalars or objects.
+pub fn validators(api: &Api, id: SchemaId) -> Vec<Validator> {
+    let schema = &api[id];
+    let (counts, element) = match &schema.shape {
+        Shape::Array(items) => (schema.constraints.as_deref(), &api[*items]),
+        Shape::Object(object) if object.properties.is_empty() => {
+            (None, object.additional.map_or(schema, |id| &api[id]))
+        }
+        _ => (None, schema),
+    };
+    let none = Constraints::default();
+    let limits = element.constraints.as_deref().unwrap_or(&none);
+    let mut checks = match element.shape {
+        Shape::String => string_checks(element, limits),
+        Shape::Integer | Shape::Number => number_checks(element, limits),
+        _ => Vec::new(),
+    };
+    checks.extend(counts.and_then(|counts| counts.min_items).filter(|count| *count > 0).map(Validator::MinItems));
+    checks.extend(counts.and_then(|counts| counts.max_items).map(Validator::MaxItems));
+    checks
+}
+
+fn string_checks(schema: &Schema, limits: &Constraints) -> Vec<Validator> {
+    let values: Vec<String> = schema.enum_strings().sorted().dedup().map(str::to_owned).collect();
+    let listed = schema.enumeration.as_ref().filter(|_| !values.is_empty());
+    let pattern = limits.pattern.as_ref().filter(|pattern| regress::Regex::new(pattern).is_ok());
+    [
+        listed.map(|listed| if listed.extensible { Validator::KnownValues(values) } else { Validator::OneOf(values) }),
+        pattern.cloned().map(Validator::Pattern),
+        limits.min_length.filter(|length| *length > 0).map(Validator::MinLength),
+        limits.max_length.map(Validator::MaxLength),
+        (schema.format.as_deref() == Some("arm-id")).then_some(Validator::ResourceId),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
+}
+
+fn number_checks(schema: &Schema, limits: &Constraints) -> Vec<Validator> {
+    let closed = schema.enumeration.iter().filter(|listed| !listed.extensible).flat_map(|listed| &listed.values);
+    let by_size = |a: &Number, b: &Number| a.as_f64().unwrap_or_default().total_cmp(&b.as_f64().unwrap_or_default());
+    let values: Vec<Number> = closed.filter_map(Value::as_number).cloned().sorted_by(by_size).collect();
+    // An exclusive bound on a fraction is left to the service.
+    let inclusive = |bound: &Number, exclusive: bool, step: i64| match bound.as_i64() {
+        Some(whole) if exclusive && matches!(schema.shape, Shape::Integer) => whole.saturating_add(step).into(),
+        _ => bound.clone(),
+    };
+    [
+        (!values.is_empty()).then_some(Validator::OneOfNumbers(values)),
+        limits.minimum.as_ref().map(|bound| Validator::Minimum(inclusive(bound, limits.exclusive_minimum, 1))),
+        limits.maximum.as_ref().map(|bound| Validator::Maximum(inclusive(bound, limits.exclusive_maximum, -1))),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
+}
+
+/// The default, unless it is of another type or empty.
+pub fn default(kind: &Type, default: Option<&Arc<Value>>) -> Option<Arc<Value>> {
+    default.filter(|value| fits(kind, value)).cloned()
+}
+
+fn fits(kind: &Type, value: &Value) -> bool {
+    match (kind, value) {
+        (Type::String | Type::Location, Value::String(text)) => !text.is_empty(),
+        (Type::Bool, Value::Bool(_)) | (Type::Number, Value::Number(_)) => true,
+        (Type::Integer, Value::Number(number)) => number.is_i64(),
+        (Type::List(inner), Value::Array(items)) => items.iter().all(|item| fits(inner, item)),
+        _ => false,
+    }
+}
+
+/// Whether a string with this snake_case name holds a credential. Specs mark only a third of them.
+pub fn is_named_like_a_secret(name: &str) -> bool {
+    const ENDINGS: [&str; 22] = [
+        "password",
+        "passphrase",
+        "secret",
+        "secret_value",
+        "connection_string",
+        "access_key",
+        "account_key",
+        "api_key",
+        "auth_key",
+        "authorization_key",
+        "primary_key",
+        "private_key",
+        "secondary_key",
+        "secret_key",
+        "shared_key",
+        "access_token",
+        "api_token",
+        "auth_token",
+        "refresh_token",
+        "sas_token",
+        "sas_uri",
+        "sas_url",
+    ];
+    ENDINGS.iter().filter_map(|ending| name.strip_suffix(ending)).any(|rest| rest.is_empty() || rest.ends_with('_'))
+}
+
+/// Whether any update may change the value with this snake_case name.
+pub fn is_volatile(name: &str) -> bool {
+    let is_change = |word| matches!(word, "modified" | "updated" | "changed" | "modification");
+    is_etag(name) || name == "system_data" || name.split('_').any(is_change)
+}
+
+pub fn is_etag(name: &str) -> bool {
+    matches!(name, "etag" | "e_tag")
+}
