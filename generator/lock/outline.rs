@@ -29,6 +29,9 @@ pub struct Outline {
     /// `path = JSON`, as is each list of constants.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub constants: Vec<String>,
+    /// What else sets its requests apart, such as a fixed header.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub requests: Vec<String>,
     /// By address, such as `sku.name`.
     pub attributes: BTreeMap<String, AttributeOutline>,
 }
@@ -51,6 +54,10 @@ pub struct AttributeOutline {
     pub sensitive: bool,
     #[serde(default, skip_serializing_if = "is_false")]
     pub unreturned: bool,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub volatile: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reply_path: Option<String>,
     /// As JSON.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub default: Option<String>,
@@ -73,6 +80,8 @@ pub struct IdentityOutline {
     pub types: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ids: Option<(String, IdsShape)>,
+    /// Those for the type, the principal and the tenant that it has.
+    pub fields: Vec<String>,
 }
 
 /// Its paths start at the object that has the block.
@@ -105,6 +114,7 @@ impl Outline {
             patchable: texts(&plan.patchable),
             preserved: texts(&plan.preserved),
             constants: constants(plan.root()),
+            requests: requests(plan),
             attributes: plan.walk().into_iter().map(|placed| AttributeOutline::entry(plan, placed)).collect(),
         }
     }
@@ -121,6 +131,8 @@ impl AttributeOutline {
             force_new: *force_new,
             sensitive: *sensitive,
             unreturned: *unreturned,
+            volatile: placed.attribute.volatile,
+            reply_path: placed.attribute.reply_path.as_ref().map(ToString::to_string),
             default: placed.attribute.default.as_ref().map(ToString::to_string),
             validators: placed.attribute.validators.clone(),
             constants: kind.object().map(|object| constants(&plan[object])).unwrap_or_default(),
@@ -141,7 +153,9 @@ impl AttributeOutline {
 impl IdentityOutline {
     fn of(block: &IdentityBlock) -> Self {
         let ids = block.detected.ids.as_ref().map(|ids| (ids.field.clone(), ids.shape));
-        Self { model: block.detected.model, types: block.types.clone(), ids }
+        let fields = [&block.detected.type_field, &block.detected.principal_id_field, &block.detected.tenant_id_field];
+        let fields = fields.into_iter().flatten().cloned().collect();
+        Self { model: block.detected.model, types: block.types.clone(), ids, fields }
     }
 }
 
@@ -165,6 +179,16 @@ impl KeyOutline {
 
 fn texts<'a>(paths: impl IntoIterator<Item = &'a PropertyPath>) -> Vec<String> {
     paths.into_iter().map(ToString::to_string).collect()
+}
+
+fn requests(plan: &ResourcePlan) -> Vec<String> {
+    let fixed = plan.fixed_parameters.iter().map(|fixed| format!("{} {} = {}", fixed.method, fixed.name, fixed.value));
+    let recovery = plan.soft_delete.iter().map(|soft| format!("{} = {} recovers {}", soft.mode, soft.recover, soft.deleted));
+    let routes = plan.item.iter().flat_map(|item| {
+        [Some(&item.create), item.update.as_ref(), item.pending.as_ref(), item.deleted.as_ref()].into_iter().flatten()
+    });
+    let no_body = (!plan.has_body()).then(|| "no body".to_owned());
+    fixed.chain(recovery).chain(routes.cloned()).chain(no_body).collect()
 }
 
 fn constants(object: &Object) -> Vec<String> {

@@ -53,6 +53,9 @@ pub fn differences(old: &AttributeOutline, new: &AttributeOutline, parents: Opti
     if old.variant != new.variant || (old.kind == new.kind && old.constants != new.constants) {
         found.push(changed(Impact::Additive, "constants", "is sent with other fixed values"));
     }
+    if old.volatile != new.volatile || old.reply_path != new.reply_path {
+        found.push(changed(Impact::Additive, "reply", "is read from replies in another way"));
+    }
     if old.doc != new.doc {
         found.push(changed(Impact::Cosmetic, format!("doc {}", new.doc), "has a new description"));
     }

@@ -56,7 +56,7 @@ fn identity_difference(old: &IdentityOutline, new: &IdentityOutline, by: Move) -
     } else if old.ids != new.ids && old.ids.is_some() && new.ids.is_some() {
         (by.of_wire_change(), "ids moved", "sends `identity_ids` in another form".to_owned())
     } else if old != new {
-        (Impact::Additive, "spelling", "is spelled differently in the API".to_owned())
+        (Impact::Additive, "spelling", "has other field names or spellings in the API".to_owned())
     } else {
         return None;
     };

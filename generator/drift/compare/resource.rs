@@ -32,6 +32,7 @@ pub fn request_difference(old: &Outline, new: &Outline) -> Option<Difference> {
         ("patchable", "A PATCH takes other properties", &old.patchable, &new.patchable),
         ("preserved", "An update copies other properties from the server", &old.preserved, &new.preserved),
         ("constants", "Requests hold other fixed values", &old.constants, &new.constants),
+        ("requests", "Requests are made in another way", &old.requests, &new.requests),
     ];
     if let Some((aspect, text, old, new)) = lists.into_iter().find(|(.., old, new)| old != new) {
         let mut differing = old.iter().chain(new).filter(|entry| old.contains(entry) != new.contains(entry));
