@@ -10,6 +10,7 @@ mod detect;
 mod drift;
 mod emit;
 mod example;
+mod emulate;
 mod gaps;
 mod golang;
 mod lock;

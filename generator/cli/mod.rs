@@ -3,6 +3,7 @@
 mod audit;
 mod completions;
 mod drift;
+mod emulate;
 mod globals;
 mod scan;
 
@@ -39,6 +40,7 @@ enum Command {
     Drift(drift::Args),
     Audit(audit::Args),
 
+    Emulate(emulate::Args),
     Completions(completions::Args),
 }
 
@@ -52,6 +54,7 @@ impl Cli {
             Command::Drift(args) => args.run(globals),
             Command::Audit(args) => args.run(globals),
 
+            Command::Emulate(args) => args.run(globals),
             Command::Completions(args) => args.run(),
         }
     }

@@ -1,0 +1,31 @@
+//! `armsmith emulate`, as an HTTP client sees it.
+
+mod arm;
+mod keys;
+mod python;
+#[path = "../support/mod.rs"]
+mod support;
+mod vault;
+
+use serde_json::json;
+use support::emulator::{Emulator, SUBSCRIPTION};
+
+/// On the samples, with writes that end at once.
+fn emulator() -> Emulator {
+    let emulator = Emulator::on_specs(&support::samples());
+    emulator.settings(json!({ "polling": "none" }));
+    emulator
+}
+
+fn group() -> String {
+    format!("/subscriptions/{SUBSCRIPTION}/resourceGroups/g")
+}
+
+fn id(type_and_name: &str) -> String {
+    format!("{}/providers/{type_and_name}", group())
+}
+
+/// The path and query of an Event Hub namespace, or of something under it.
+fn namespace(name: &str) -> String {
+    id(&format!("Microsoft.EventHub/namespaces/{name}?api-version=2024-01-01"))
+}

@@ -1,0 +1,82 @@
+//! Builds each provider once per test run.
+
+use std::env::consts::EXE_SUFFIX;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::{LazyLock, Mutex, PoisonError};
+
+use toml_edit::{DocumentMut, value};
+
+use crate::support::{self, armsmith, repository, run};
+
+/// What the real project has beyond the samples' resources.
+const MORE_REAL_RESOURCES: &str = r#"
+[[resource]]
+type = "Microsoft.ContainerService/managedClusters/agentPools"
+api_version = "2024-09-01"
+name = "agent_pool"
+"#;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Project {
+    /// The repository's own, with its checked-in output.
+    Samples,
+    /// The same resources under the same names, generated from the 2025 snapshot.
+    Real,
+}
+
+pub struct Built {
+    pub project_folder: PathBuf,
+    /// For `dev_overrides`.
+    pub provider_folder: PathBuf,
+}
+
+impl Project {
+    pub fn built(self) -> &'static Built {
+        static SAMPLES: LazyLock<Built> = LazyLock::new(|| build("samples", repository().to_owned()));
+        static REAL: LazyLock<Built> = LazyLock::new(|| build("real", generate_real()));
+        match self {
+            Self::Samples => &SAMPLES,
+            Self::Real => &REAL,
+        }
+    }
+}
+
+/// Kept between runs, so that cargo rebuilds only what changed.
+fn scratch(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("terraform").join(name)
+}
+
+fn generate_real() -> PathBuf {
+    let text = std::fs::read_to_string(repository().join("armsmith.toml")).unwrap();
+    let mut config: DocumentMut = (text + MORE_REAL_RESOURCES).parse().unwrap();
+    config["specs"]["source"] = value(support::corpus().to_str().unwrap());
+    config["targets"].as_table_mut().unwrap().remove("azurerm");
+    config["targets"]["rust"]["runtime"] = value(repository().join("runtime").to_str().unwrap());
+    for resource in config["resource"].as_array_of_tables_mut().unwrap().iter_mut() {
+        // The sample of this one has a version that is newer than the snapshot.
+        if resource["type"].as_str() == Some("Microsoft.ContainerService/managedClusters") {
+            resource["api_version"] = value("2024-09-01");
+        }
+    }
+    let folder = scratch("real-project");
+    support::write(&folder.join("armsmith.toml"), config.to_string());
+    run(armsmith(&folder).arg("regen")).exits(0);
+    // The same versions as the samples', so that both share their dependencies' builds.
+    std::fs::copy(repository().join("generated/Cargo.lock"), folder.join("generated/Cargo.lock")).unwrap();
+    folder
+}
+
+fn build(name: &str, project_folder: PathBuf) -> Built {
+    // Both binaries have one name in one target folder.
+    static BUILDING: Mutex<()> = Mutex::new(());
+    let _only_build = BUILDING.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["build", "--quiet"]).env("CARGO_TARGET_DIR", support::providers_target());
+    run(cargo.current_dir(project_folder.join("generated"))).exits(0);
+
+    let (binary, provider_folder) = (format!("terraform-provider-arm{EXE_SUFFIX}"), scratch(name));
+    std::fs::create_dir_all(&provider_folder).unwrap();
+    std::fs::copy(support::providers_target().join("debug").join(&binary), provider_folder.join(&binary)).unwrap();
+    Built { project_folder, provider_folder }
+}
