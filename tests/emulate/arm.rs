@@ -3,7 +3,7 @@ use serde_json::json;
 
 use crate::support::emulator::Emulator;
 use crate::support::{self, armsmith, run};
-use crate::{emulator, group, id, namespace};
+use crate::{emulator, group, id, namespace, write_namespace};
 
 #[test]
 fn a_request_needs_a_token_for_resource_manager() {
@@ -25,7 +25,7 @@ fn a_body_that_breaks_the_spec_is_refused() {
         (json!({ "identity": { "type": "Both" } }), "not one of"),
         (json!({ "sku": { "name": "Basic", "capacity": -1 } }), "is below 0"),
     ] {
-        let reply = arm.call("PUT", &namespace("telemetry"), body);
+        let reply = write_namespace(&arm, "PUT", body);
         assert_eq!(reply.error(), (400, "InvalidRequestContent"));
         assert!(reply.body.to_string().contains(complaint), "{reply:?}");
     }
@@ -44,7 +44,7 @@ fn a_resource_is_filled_in_respelt_and_deleted() {
     assert_eq!(read["location"], "westeurope");
     assert_eq!(read["properties"]["provisioningState"], "Succeeded");
     assert_eq!(read["properties"]["publicNetworkAccess"], "Enabled");
-    let moved = arm.call("PUT", &namespace("telemetry"), json!({ "location": "eastus" }));
+    let moved = write_namespace(&arm, "PUT", json!({ "location": "eastus" }));
     assert_eq!(moved.error(), (409, "InvalidResourceLocation"));
 
     arm.call("PUT", &namespace("telemetry/eventhubs/hub"), json!({})).ok();
@@ -57,9 +57,9 @@ fn a_resource_is_filled_in_respelt_and_deleted() {
 fn a_group_is_assumed_until_it_is_deleted_or_required() {
     let arm = emulator();
     arm.settings(json!({ "require_parents": true }));
-    assert_eq!(arm.call("PUT", &namespace("telemetry"), json!({})).error(), (404, "ResourceGroupNotFound"));
+    assert_eq!(write_namespace(&arm, "PUT", json!({})).error(), (404, "ResourceGroupNotFound"));
     arm.settings(json!({ "require_parents": false }));
-    arm.call("PUT", &namespace("telemetry"), json!({})).ok();
+    write_namespace(&arm, "PUT", json!({})).ok();
     arm.seed(&group(), json!({}));
     arm.remove(&group());
     assert_eq!(arm.call("GET", &namespace("telemetry"), Null).error(), (404, "ResourceGroupNotFound"));
@@ -68,7 +68,7 @@ fn a_group_is_assumed_until_it_is_deleted_or_required() {
 #[test]
 fn put_replaces_or_keeps_and_patch_merges() {
     let arm = emulator();
-    let write = |method, body| arm.call(method, &namespace("telemetry"), body).ok();
+    let write = |method, body| write_namespace(&arm, method, body).ok();
     let full = json!({ "tags": { "a": "1" }, "properties": { "kafkaEnabled": true } });
     write("PUT", full.clone());
     let patched = write("PATCH", json!({ "tags": { "b": "2" } }));
@@ -82,7 +82,7 @@ fn put_replaces_or_keeps_and_patch_merges() {
 #[test]
 fn identities_get_principals_and_are_detached_by_null() {
     let arm = emulator();
-    let write = |method, identity| arm.call(method, &namespace("telemetry"), json!({ "identity": identity }));
+    let write = |method, identity| write_namespace(&arm, method, json!({ "identity": identity }));
     let [a, b] = ["a", "b"].map(|name| id(&format!("Microsoft.ManagedIdentity/userAssignedIdentities/{name}")));
     let both = json!({ "type": "SystemAssigned, UserAssigned", "userAssignedIdentities": { &a: {}, &b: {} } });
     let before = write("PUT", both).ok()["identity"].take();
@@ -102,9 +102,9 @@ fn identities_get_principals_and_are_detached_by_null() {
 fn both_polling_styles_run_to_their_end() {
     let arm = emulator();
     arm.settings(json!({ "polling": "async_operation", "polls": 2 }));
-    let accepted = arm.call("PUT", &namespace("telemetry"), json!({}));
+    let accepted = write_namespace(&arm, "PUT", json!({}));
     assert_eq!(accepted.body["properties"]["provisioningState"], "Creating");
-    assert_eq!(arm.call("PUT", &namespace("telemetry"), json!({})).error(), (409, "AnotherOperationInProgress"));
+    assert_eq!(write_namespace(&arm, "PUT", json!({})).error(), (409, "AnotherOperationInProgress"));
     let poll = || arm.call("GET", accepted.header("azure-asyncoperation"), Null).ok()["status"].take();
     assert_eq!([poll(), poll()], ["InProgress", "Succeeded"]);
 
@@ -119,7 +119,7 @@ fn both_polling_styles_run_to_their_end() {
 fn a_fault_can_hide_a_write_that_happened() {
     let arm = emulator();
     arm.fault(json!({ "method": "PUT", "status": 504, "after": true }));
-    assert_eq!(arm.call("PUT", &namespace("telemetry"), json!({})).error(), (504, "GatewayTimeout"));
+    assert_eq!(write_namespace(&arm, "PUT", json!({})).error(), (504, "GatewayTimeout"));
     assert_eq!(arm.ids().len(), 1);
     assert_eq!(arm.writes("/telemetry")[0].status, Some(504));
 }

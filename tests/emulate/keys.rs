@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use crate::support::emulator::Emulator;
-use crate::{emulator, id, namespace, support};
+use crate::{emulator, id, support, write_namespace};
 
 fn encrypted(key: Value, identity: Value) -> Value {
     let encryption = json!({ "keySource": "Microsoft.KeyVault", "keyVaultProperties": [key] });
@@ -18,7 +18,7 @@ fn a_key_is_refused_until_the_chosen_identity_has_a_role_on_it() {
     let put = |name: &str| {
         let key = json!({ "keyVaultUri": url, "keyName": name, "identity": { "userAssignedIdentity": chosen } });
         let identity = json!({ "type": "UserAssigned", "userAssignedIdentities": { &chosen: {}, &other: {} } });
-        arm.call("PUT", &namespace("telemetry"), encrypted(key, identity))
+        write_namespace(&arm, "PUT", encrypted(key, identity))
     };
     let grant = |identity: &str, scope: &str| {
         let made = arm.call("PUT", &format!("{identity}?api-version=2023-01-31"), json!({ "location": "westeurope" }));
@@ -53,9 +53,9 @@ fn key_version_and_key_removal_come_from_the_configuration() {
     arm.settings(json!({ "polling": "none" }));
     let put = |version: &str| {
         let key = json!({ "keyVaultUri": "https://kv.vault.azure.net/", "keyName": "k", "keyVersion": version });
-        arm.call("PUT", &namespace("telemetry"), encrypted(key, json!({ "type": "SystemAssigned" })))
+        write_namespace(&arm, "PUT", encrypted(key, json!({ "type": "SystemAssigned" })))
     };
     assert_eq!(put("").error(), (400, "KeyVersionRequired"));
     put("v1").ok();
-    assert_eq!(arm.call("PUT", &namespace("telemetry"), json!({})).error(), (400, "KeyRemovalNotAllowed"));
+    assert_eq!(write_namespace(&arm, "PUT", json!({})).error(), (400, "KeyRemovalNotAllowed"));
 }

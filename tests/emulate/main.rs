@@ -7,8 +7,8 @@ mod python;
 mod support;
 mod vault;
 
-use serde_json::json;
-use support::emulator::{Emulator, SUBSCRIPTION};
+use serde_json::{Value, json};
+use support::emulator::{Emulator, Reply, SUBSCRIPTION};
 
 /// On the samples, with writes that end at once.
 fn emulator() -> Emulator {
@@ -28,4 +28,10 @@ fn id(type_and_name: &str) -> String {
 /// The path and query of an Event Hub namespace, or of something under it.
 fn namespace(name: &str) -> String {
     id(&format!("Microsoft.EventHub/namespaces/{name}?api-version=2024-01-01"))
+}
+
+/// Writes the namespace `telemetry`, in West Europe unless `body` says otherwise.
+fn write_namespace(arm: &Emulator, method: &str, mut body: Value) -> Reply {
+    body.as_object_mut().unwrap().entry("location").or_insert(json!("westeurope"));
+    arm.call(method, &namespace("telemetry"), body)
 }

@@ -26,7 +26,8 @@ pub fn resource(target: &Target, body: &mut Value) {
     if actual.property("type").is_none_or(|property| property.read_only) {
         members.entry("type").or_insert(target.resource.name.as_str().into());
     }
-    if actual.property("properties").is_some_and(|property| !api[property.schema].properties().is_empty()) {
+    let writable = actual.property("properties").filter(|property| !property.read_only);
+    if writable.is_some_and(|property| !api[property.schema].properties().is_empty()) {
         members.entry("properties").or_insert(json!({}));
     }
     if let Some(Value::String(location)) = members.get_mut("location") {

@@ -20,7 +20,7 @@ assert created.provisioning_state == "Succeeded", created
 
 read = namespaces.get("group", "telemetry")
 assert (read.name, read.location, read.sku.name) == ("telemetry", "westeurope", "Premium"), read
-assert read.identity.principal_id and read.created_at.year == 2025, read
+assert read.identity.principal_id and read.service_bus_endpoint, read
 
 namespaces.begin_delete("group", "telemetry").result()
 try:
