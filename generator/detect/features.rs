@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::site::Field;
 use crate::model::{Origin, PropertyPath};
 
 #[derive(Debug, Clone, Default)]
@@ -31,6 +32,12 @@ impl Features {
 pub struct Evidence {
     pub origin: Origin,
     pub fact: String,
+}
+
+impl Evidence {
+    pub(super) fn on(field: &Field<'_>, predicate: &str) -> Self {
+        Self { origin: field.property.origin.clone(), fact: format!("`{}` {predicate}", field.path) }
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -161,7 +168,7 @@ pub struct Key {
     pub origin: Origin,
     pub identity: Option<KeyIdentity>,
     pub switch: Option<KeySwitch>,
-    /// The outermost object that is about this key alone; its other members are the key's settings.
+    /// The object that holds this key's fields and is about it alone; its other members are the key's settings.
     /// `None` where the key's fields lie among unrelated ones.
     pub block: Option<PropertyPath>,
     pub evidence: Vec<Evidence>,
@@ -219,6 +226,7 @@ pub enum VaultBy {
 pub struct KeyIdentity {
     pub path: PropertyPath,
     pub by: IdentityBy,
+    pub notation: IdentityNotation,
     /// A field beside it that says which kind of identity is meant: `on` for a user-assigned one,
     /// `off` for the system's.
     pub selector: Option<KeySwitch>,
@@ -229,6 +237,16 @@ pub struct KeyIdentity {
 pub enum IdentityBy {
     ResourceId,
     ClientId,
+}
+
+/// How a key's identity field takes the ID.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum IdentityNotation {
+    Plain,
+    /// As the key of an empty object, as in `userAssignedIdentities`.
+    MapKey,
+    /// Inside a longer string, whose form the spec doesn't give.
+    Unstated,
 }
 
 /// A field that must be set for the key to take effect.
