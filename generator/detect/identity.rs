@@ -112,7 +112,8 @@ impl<'a> Facts<'a> {
     }
 
     fn evidence(&self, field: &Field<'_>) -> Vec<Evidence> {
-        let place = Evidence::on(field, if field.property.read_only { "is a read-only object" } else { "is an object" });
+        let place =
+            Evidence::on(field, if field.property.read_only { "is a read-only object" } else { "is an object" });
         let kinds = self.kind.as_ref().map(|kind| match kind.schema.enum_strings().join("`, `") {
             listed if listed.is_empty() => Evidence::on(kind, "lists no values"),
             listed => Evidence::on(kind, &format!("takes `{listed}`")),

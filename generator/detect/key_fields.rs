@@ -41,7 +41,8 @@ pub fn candidates<'a>(site: &Site<'a>) -> Vec<Candidate<'a>> {
     let object = Object { site, fields: &fields };
     let mut found: Vec<Candidate<'a>> = fields.iter().filter_map(|field| object.read(field)).collect();
     // A vault's URL is a candidate only where no other field completes or replaces it.
-    let names_a_key = |candidate: &Candidate<'_>| matches!(&candidate.reading, Reading::Key(form, _) if form.is_direct());
+    let names_a_key =
+        |candidate: &Candidate<'_>| matches!(&candidate.reading, Reading::Key(form, _) if form.is_direct());
     if !found.iter().any(names_a_key) {
         found.extend(fields.iter().filter_map(|field| object.lone_vault(field)));
     }
@@ -127,7 +128,8 @@ impl<'a> Object<'_, 'a> {
         let (name, description) = (&field.name, field.description());
         let described_as_url = || has_word(description, &ADDRESS);
         let described_in_vault = || fold(description).has(&["keyvault"]);
-        let lies_in_vault = || name.has(&["vault"]) || self.site.levels().any(|level| fold(level.name()).has(&["vault"]));
+        let lies_in_vault =
+            || name.has(&["vault"]) || self.site.levels().any(|level| fold(level.name()).has(&["vault"]));
         let subject = name.before(&ADDRESS).map(fold);
         if subject.as_ref().is_some_and(|subject| subject.ends(&["key", "kek", "cmk", "cmek"])) {
             Some("is named as the URL of a key")

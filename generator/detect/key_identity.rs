@@ -13,7 +13,12 @@ use crate::model::Api;
 const OTHER_PARTIES: [&str; 6] = ["federated", "delegated", "tenant", "principal", "objectid", "application"];
 
 /// `scopes` are the objects that are about the key, innermost first. `rivals` is the number of keys in its holder.
-pub fn find<'a>(site: &Site<'a>, scopes: &[&Level<'a>], key: &Field<'a>, rivals: usize) -> Option<(KeyIdentity, Field<'a>)> {
+pub fn find<'a>(
+    site: &Site<'a>,
+    scopes: &[&Level<'a>],
+    key: &Field<'a>,
+    rivals: usize,
+) -> Option<(KeyIdentity, Field<'a>)> {
     let api = site.api;
     let mut pickers = scopes.iter().flat_map(|scope| scope.fields(api)).filter(names_identity).collect_vec();
     if scopes.is_empty() {
@@ -49,7 +54,12 @@ fn elsewhere<'a>(site: &Site<'a>) -> Vec<Field<'a>> {
 }
 
 /// The fields at or inside `field` that take an identity.
-fn choices<'a>(api: &'a Api, field: &Field<'a>, selector: Option<KeySwitch>, depth: usize) -> Vec<(KeyIdentity, Field<'a>)> {
+fn choices<'a>(
+    api: &'a Api,
+    field: &Field<'a>,
+    selector: Option<KeySwitch>,
+    depth: usize,
+) -> Vec<(KeyIdentity, Field<'a>)> {
     if field.schema.properties().is_empty() {
         let found = leaf(field).map(|(by, notation)| KeyIdentity { path: field.path.clone(), by, notation, selector });
         return found.map(|identity| (identity, field.clone())).into_iter().collect();
@@ -72,7 +82,8 @@ fn leaf(field: &Field<'_>) -> Option<(IdentityBy, IdentityNotation)> {
         return None;
     }
     let description = fold(field.description());
-    let says_resource_id = field.name.has(&["resourceid", "armid"]) || description.has(&["resourceid", "subscriptions"]);
+    let says_resource_id =
+        field.name.has(&["resourceid", "armid"]) || description.has(&["resourceid", "subscriptions"]);
     let by_client_id = field.name.has(&["clientid"]) || description.has(&["clientid"]) && !says_resource_id;
     let takes_keywords = description.has(&["systemassignedidentity"]) && field.description().contains('"');
     let by = if by_client_id { IdentityBy::ClientId } else { IdentityBy::ResourceId };
@@ -95,5 +106,6 @@ fn selector(field: &Field<'_>) -> Option<KeySwitch> {
 /// Of several keys in one object, each has the identity that starts with the same word, or one that serves all.
 fn belongs_to(identity: &Field<'_>, key: &Field<'_>) -> bool {
     let first_word: String = key.property.name.chars().take_while(char::is_ascii_lowercase).collect();
-    has_word(&identity.property.name, &[&first_word]) || identity.name.starts(&["user", "identity", "msi", "resourceid"])
+    has_word(&identity.property.name, &[&first_word])
+        || identity.name.starts(&["user", "identity", "msi", "resourceid"])
 }

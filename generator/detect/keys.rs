@@ -51,9 +51,13 @@ fn accept<'a>(site: &Site<'a>, candidate: Candidate<'a>, near_misses: &mut Vec<N
             let (origin, evidence) = (field.property.origin.clone(), vec![Evidence::on(&field, fact), purpose]);
             return Some((field, Key { form, origin, identity: None, switch: None, block: None, evidence }));
         }
-        (Reading::Key(..), Purpose::Unstated) => ("it names a key, but nothing says that the key encrypts".into(), true),
+        (Reading::Key(..), Purpose::Unstated) => {
+            ("it names a key, but nothing says that the key encrypts".into(), true)
+        }
         (Reading::Unclear(reason), Purpose::Encryption(_)) => (reason.into(), true),
-        (Reading::Unclear(_), Purpose::Unstated) => ("it refers to a vault, but to no key for encryption".into(), false),
+        (Reading::Unclear(_), Purpose::Unstated) => {
+            ("it refers to a vault, but to no key for encryption".into(), false)
+        }
     };
     let origin = field.property.origin.clone();
     near_misses.push(NearMiss { feature: Feature::Cmk, path: field.path, origin, reason, undecided });

@@ -150,7 +150,9 @@ impl<'a> Search<'_, 'a> {
                 }
                 self.outer.push(level);
                 let is_inherited = |member: &Property| {
-                    union.and_then(|union| union.property(&member.name)).is_some_and(|base| base.schema == member.schema)
+                    union
+                        .and_then(|union| union.property(&member.name))
+                        .is_some_and(|base| base.schema == member.schema)
                 };
                 for member in writable(schema).filter(|member| leads[member.schema.0] && !is_inherited(member)) {
                     self.visit(member.schema, path.field(&member.name), Some(member), None);

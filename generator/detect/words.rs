@@ -53,8 +53,16 @@ pub fn says_encryption(text: &str) -> bool {
 
 /// Whether it is about what else people keep in a vault.
 pub fn says_credential(text: &str) -> bool {
-    fold(text).has(&["secret", "credential", "password", "certificate", "apikey", "accesskey", "privatekey", "publickey"])
-        || fold(text).has(&["signing", "connectionstring", "authentication", "authorization"])
+    fold(text).has(&[
+        "secret",
+        "credential",
+        "password",
+        "certificate",
+        "apikey",
+        "accesskey",
+        "privatekey",
+        "publickey",
+    ]) || fold(text).has(&["signing", "connectionstring", "authentication", "authorization"])
         || has_word(text, &["cert", "sas", "ssh", "ssl", "tls", "token", "auth"])
 }
 

@@ -49,6 +49,7 @@ impl Walker<'_> {
             identity: site.identity.as_ref().map(|identity| KeyIdentity {
                 path: relative(&identity.path, base),
                 by: identity.by,
+                notation: identity.notation,
                 selector: identity.selector.as_ref().map(switch),
             }),
             version,

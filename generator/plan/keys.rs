@@ -6,7 +6,7 @@ use super::body::{Bodies, Findings};
 use super::names;
 use super::usage::is_within;
 use crate::config::{KeyOverride, KeyRemoval, KeyVersion, Overrides, Unused};
-use crate::detect::{Features, IdentityBy, KeyForm, KeyIdentity, KeySwitch, VaultBy};
+use crate::detect::{Features, IdentityBy, IdentityNotation, KeyForm, KeyIdentity, KeySwitch, VaultBy};
 use crate::model::{PropertyPath, Step, nearest};
 
 const BLOCK: &str = "customer_managed_key";
@@ -89,7 +89,8 @@ impl KeySite {
         }
         if let Some(path) = wanted.identity.as_ref().map(locate) {
             let selector = self.identity.take().filter(|old| old.path == path).and_then(|old| old.selector);
-            self.identity = Some(KeyIdentity { path, by: IdentityBy::ResourceId, selector });
+            self.identity =
+                Some(KeyIdentity { path, by: IdentityBy::ResourceId, notation: IdentityNotation::Plain, selector });
         }
         if let (Some(identity), Some(by)) = (&mut self.identity, wanted.identity_by) {
             identity.by = by;
@@ -117,7 +118,8 @@ fn beside(known: &PropertyPath, text: &str) -> PropertyPath {
 pub fn choose(bodies: Bodies, features: &Features, overrides: &Overrides, findings: &mut Findings) -> Vec<KeySite> {
     let detected = features.direct_keys().map(|key| KeySite {
         switch: key.switch.clone(),
-        identity: key.identity.clone(),
+        // An identity in any other notation stays an ordinary argument.
+        identity: key.identity.clone().filter(|identity| identity.notation == IdentityNotation::Plain),
         ..KeySite::new(key.form.clone(), key.block.as_ref(), overrides)
     });
     let mut sites: Vec<KeySite> = detected.collect();

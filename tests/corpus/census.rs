@@ -20,7 +20,8 @@ fn types_without_a_provider_segment_or_in_x_ms_paths_are_found() {
 #[test]
 #[cfg_attr(not(has_corpus), ignore = "needs ARMSMITH_CORPUS")]
 fn types_spread_over_paths_and_folders_come_out_alike_when_scanned_alone() {
-    let spread = ["Microsoft.Web/sites/config", "Microsoft.ContainerService/fleets", "Microsoft.Solutions/applications"];
+    let spread =
+        ["Microsoft.Web/sites/config", "Microsoft.ContainerService/fleets", "Microsoft.Solutions/applications"];
     let alone = scan(&corpus(), &spread);
     let among_all = SCAN_2025.iter().filter(|((name, _), _)| spread.iter().any(|one| one.eq_ignore_ascii_case(name)));
     assert!(alone.len() > 30);

@@ -25,7 +25,9 @@ fn keys_agree_with_the_answer_key() {
         let paths: BTreeSet<_> = keys.iter().flat_map(|key| key["key_paths"].as_array().unwrap()).map(text).collect();
         let of_keys = |field: &str| keys.iter().filter_map(|key| key[field].as_str()).collect::<BTreeSet<_>>();
         let is_exact = paths == listed(&answer["key_paths"])
-            && ["key_form", "identity_path", "identity_by"].iter().all(|field| of_keys(field) == listed(&answer[*field]));
+            && ["key_form", "identity_path", "identity_by"]
+                .iter()
+                .all(|field| of_keys(field) == listed(&answer[*field]));
         if kind != answer["cmk"] || !is_exact {
             println!("{}: {} in the key, found {}", answer["resource_type"], answer["cmk"], row["encryption"]);
         }

@@ -11,7 +11,10 @@ fn identity_models_agree_with_the_key() {
         let expected = answer["model"].as_str();
         let agrees = found == expected || expected == "some" && found != "none";
         if !agrees {
-            println!("{} {}: {expected} in the key, found {identity:?}", answer["resource_type"], answer["api_version"]);
+            println!(
+                "{} {}: {expected} in the key, found {identity:?}",
+                answer["resource_type"], answer["api_version"]
+            );
         }
         assert!(agrees || expected != "some", "an identity that Pandora gives up on was missed");
         if expected == "none" {
