@@ -44,6 +44,44 @@ impl IdFormat {
         f.write_str(&fill(&self.template(), values))
     }
 
+    /// The form of the parent's IDs.
+    pub(crate) fn parent(&self) -> Option<IdFormat> {
+        (!self.parent.is_empty()).then_some(Self::new(self.parent))
+    }
+
+    /// The part of the ID that follows the parent's.
+    pub(crate) fn own_template(&self) -> &'static str {
+        self.own
+    }
+
+    /// The placeholders that follow the parent's ID, and whether each is one segment.
+    pub(crate) fn placeholders(&self) -> impl Iterator<Item = (&'static str, bool)> + use<> {
+        segments(self.own).filter_map(|segment| match segment {
+            Segment::Literal(_) => None,
+            Segment::Name { name, .. } => Some((name, true)),
+            Segment::Scope(name) => Some((name, false)),
+        })
+    }
+
+    /// The parent's ID, and the value of each of the [`Self::placeholders`].
+    pub(crate) fn split(&self, id: &str) -> Result<(String, Vec<String>), IdError> {
+        let template = self.template();
+        let mut values = capture(&template, id).ok_or_else(|| mismatch(id, &template))?;
+        let own = values.split_off(values.len() - self.placeholders().count());
+        let parent = fill(self.parent, &values.iter().map(String::as_str).collect::<Vec<_>>());
+        Ok((if parent.is_empty() { "/".to_owned() } else { parent }, own))
+    }
+
+    /// The ID under `parent` with these values for the [`Self::placeholders`].
+    pub(crate) fn join(&self, parent: &str, values: &[&str]) -> Result<String, IdError> {
+        let id = [parent.trim_end_matches('/'), &fill(self.own, values)].concat();
+        let whole = |((_, single), value): ((&str, bool), &&str)| !single || is_segment(value);
+        if !self.placeholders().zip(values).all(whole) {
+            return Err(mismatch(&id, &self.template()));
+        }
+        self.split(&id).map(|_| id)
+    }
+
     fn template(&self) -> String {
         [self.parent, self.own].concat()
     }
@@ -57,7 +95,11 @@ fn mismatch(id: &str, template: &str) -> IdError {
 enum Segment<'a> {
     Literal(&'a str),
     /// A placeholder, with any fixed text around it, as in `{name}.json`.
-    Name { prefix: &'a str, name: &'a str, suffix: &'a str },
+    Name {
+        prefix: &'a str,
+        name: &'a str,
+        suffix: &'a str,
+    },
     Scope(&'a str),
 }
 
@@ -86,7 +128,21 @@ fn fill(template: &str, values: &[&str]) -> String {
 
 /// Whether this can be one segment of a path, and stay one in a URL.
 pub(crate) fn is_segment(text: &str) -> bool {
-    !matches!(text, "" | "." | "..") && !text.contains('/')
+    !matches!(text, "" | "." | "..") && !text.contains(|c: char| c == '/' || c.is_control())
+}
+
+/// Whether this looks like the ID of something in Resource Manager.
+pub(crate) fn is_resource_id(text: &str) -> bool {
+    let root = split(text).and_then(|parts| parts.first().map(|root| root.to_ascii_lowercase()));
+    root.is_some_and(|root| matches!(root.as_str(), "subscriptions" | "providers" | "tenants"))
+}
+
+/// The top-level resource that `id` is, or is a child of, in lower case.
+pub(crate) fn family(id: &str) -> String {
+    let id = id.to_lowercase();
+    let parts: Vec<&str> = id.split('/').collect();
+    let end = parts.iter().rposition(|part| *part == "providers").map_or(parts.len(), |start| start + 4);
+    parts[..end.min(parts.len())].join("/")
 }
 
 fn split(id: &str) -> Option<Vec<&str>> {

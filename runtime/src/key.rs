@@ -6,15 +6,13 @@ use url::{Host, Url};
 
 use crate::model::{Body, Json, Reply};
 
-/// The DNS suffixes of vaults and managed HSMs in the public, China and US Government clouds.
-const VAULT_SUFFIXES: [&str; 6] = [
-    "vault.azure.net",
-    "managedhsm.azure.net",
-    "vault.azure.cn",
-    "managedhsm.azure.cn",
-    "vault.usgovcloudapi.net",
-    "managedhsm.usgovcloudapi.net",
-];
+/// The argument of a key block that holds the key's URL.
+pub(crate) const KEY_ID: &str = "key_vault_key_id";
+/// The argument of a key block that picks the identity which reaches the key.
+pub(crate) const KEY_IDENTITY: &str = "user_assigned_identity_id";
+
+/// Completes a key's URL where the API tells only the vault's name.
+const VAULT_SUFFIX: &str = "vault.azure.net";
 
 /// The URL of a key in a Key Vault or a managed HSM.
 #[derive(Debug, PartialEq)]
@@ -73,11 +71,23 @@ impl fmt::Display for KeyUrl {
 pub enum KeyForm {
     Url(&'static str),
     /// The vault's URL, the key's name and its version.
-    Split { vault: &'static str, name: &'static str, version: Option<&'static str> },
+    Split {
+        vault: &'static str,
+        name: &'static str,
+        version: Option<&'static str>,
+    },
     /// As `Split`, with the vault's bare name.
-    VaultName { vault: &'static str, name: &'static str, version: Option<&'static str> },
+    VaultName {
+        vault: &'static str,
+        name: &'static str,
+        version: Option<&'static str>,
+    },
     /// As `Split`, with the vault's resource ID, which is another argument of the block.
-    VaultId { vault: &'static str, name: &'static str, version: Option<&'static str> },
+    VaultId {
+        vault: &'static str,
+        name: &'static str,
+        version: Option<&'static str>,
+    },
 }
 
 /// The field that turns a key on and off, with its two values as JSON.
@@ -86,6 +96,18 @@ pub struct KeySwitch {
     pub pointer: &'static str,
     pub on: &'static str,
     pub off: Option<&'static str>,
+}
+
+impl KeySwitch {
+    /// Writes the value for on or for off, if the API has one.
+    pub fn expand(&self, on: bool, body: &mut Body) {
+        body.put(self.pointer, self.position(on));
+    }
+
+    pub(crate) fn position(&self, on: bool) -> Json {
+        let text = if on { Some(self.on) } else { self.off };
+        text.and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default()
+    }
 }
 
 /// Whether the key's URL has a version.
@@ -120,10 +142,7 @@ impl KeyShape {
     /// Writes `key_vault_key_id` and turns the switch on; without a key, turns it off.
     pub fn expand(&self, key_vault_key_id: &Option<String>, body: &mut Body) {
         if let Some(switch) = self.switch {
-            let position = if key_vault_key_id.is_some() { Some(switch.on) } else { switch.off };
-            if let Some(json) = position.and_then(|text| serde_json::from_str(text).ok()) {
-                body.put(switch.pointer, json);
-            }
+            switch.expand(key_vault_key_id.is_some(), body);
         }
         let Some(text) = key_vault_key_id else { return };
         let (key, name, version) = match (self.form, KeyUrl::parse(text)) {
@@ -157,12 +176,32 @@ impl KeyShape {
             }
             KeyForm::VaultName { vault, name, version } | KeyForm::VaultId { vault, name, version } => {
                 let vault = reply.text(vault)?.rsplit('/').next()?;
-                (format!("https://{vault}.{}", VAULT_SUFFIXES[0]), name, version)
+                (format!("https://{vault}.{VAULT_SUFFIX}"), name, version)
             }
         };
         let name = reply.text(name)?.to_owned();
         let version = version.and_then(|pointer| reply.text(pointer)).map(str::to_owned);
         Some(KeyUrl { vault, name, version }.to_string())
+    }
+
+    /// Whether two URLs name one key and version, as far as this API can tell them apart.
+    pub(crate) fn same(&self, left: &KeyUrl, right: &KeyUrl) -> bool {
+        let same_vault = match self.form {
+            KeyForm::Url(_) | KeyForm::Split { .. } => left.vault == right.vault,
+            KeyForm::VaultName { .. } | KeyForm::VaultId { .. } => left.vault_host().0 == right.vault_host().0,
+        };
+        let version = |key: &KeyUrl| key.version.as_deref().map(str::to_ascii_lowercase);
+        same_vault && left.name.eq_ignore_ascii_case(&right.name) && version(left) == version(right)
+    }
+
+    /// Whether a key's URL may have a version, given the service's rule and the API's fields.
+    pub(crate) fn version_rule(&self) -> KeyVersion {
+        match self.form {
+            KeyForm::Split { version: None, .. }
+            | KeyForm::VaultName { version: None, .. }
+            | KeyForm::VaultId { version: None, .. } => KeyVersion::Forbidden,
+            _ => self.version,
+        }
     }
 
     /// The pointer that every key of this shape has.

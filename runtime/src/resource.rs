@@ -1,6 +1,7 @@
 //! The description of one resource type: all that the lifecycle knows of it.
 
 use crate::id::IdFormat;
+use crate::item::NestedItem;
 use crate::model::{self, Body, Json, Model, Reply};
 use crate::schema::Attribute;
 use crate::value::Value;
@@ -22,7 +23,28 @@ pub struct Resource {
     pub(crate) has_body: bool,
     pub(crate) has_delete: bool,
     pub(crate) bare_not_found: bool,
+    pub(crate) parameters: &'static [Parameter],
+    pub(crate) soft_delete: Option<&'static SoftDelete>,
+    pub(crate) item: Option<&'static NestedItem>,
     new_model: fn() -> Box<dyn Model>,
+}
+
+/// What every request of one method must have, besides `api-version`.
+#[derive(Clone, Copy)]
+pub enum Parameter {
+    Header { method: &'static str, name: &'static str, value: &'static str },
+    Query { method: &'static str, name: &'static str, value: &'static str },
+}
+
+/// How to find, recover and purge a resource whose name stays taken after it is deleted.
+pub struct SoftDelete {
+    /// The path of the deleted resource, with the ID's placeholders and `{location}`. A POST to its
+    /// `/purge` frees the name.
+    pub deleted: &'static str,
+    /// The member of the PUT body that asks for recovery, as a JSON pointer.
+    pub pointer: &'static str,
+    /// The value that does so.
+    pub recover: &'static str,
 }
 
 fn new_model<M: Model + Default + 'static>() -> Box<dyn Model> {
@@ -49,6 +71,9 @@ impl Resource {
             has_body: true,
             has_delete: true,
             bare_not_found: false,
+            parameters: &[],
+            soft_delete: None,
+            item: None,
             new_model: new_model::<M>,
         }
     }
@@ -88,6 +113,31 @@ impl Resource {
     pub const fn bare_not_found(mut self) -> Self {
         self.bare_not_found = true;
         self
+    }
+
+    pub const fn parameters(mut self, parameters: &'static [Parameter]) -> Self {
+        self.parameters = parameters;
+        self
+    }
+
+    pub const fn soft_delete(mut self, soft_delete: &'static SoftDelete) -> Self {
+        self.soft_delete = Some(soft_delete);
+        self
+    }
+
+    /// It lives in its parent's data plane, not in Resource Manager.
+    pub const fn nested(mut self, item: &'static NestedItem) -> Self {
+        self.item = Some(item);
+        self
+    }
+
+    /// The argument that holds the parent's ID, if the ID has a parent.
+    pub(crate) fn parent_argument(&self) -> &'static str {
+        self.item.map_or("parent_id", |item| item.parent_argument)
+    }
+
+    pub(crate) fn takes_patch_of(&self, member: &str) -> bool {
+        self.patchable.contains(&member)
     }
 
     pub(crate) fn expand(&self, state: &Value) -> Json {

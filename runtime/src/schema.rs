@@ -23,6 +23,19 @@ pub enum Type {
     Object(&'static [Attribute]),
 }
 
+impl Type {
+    /// The attributes of an object, or of the objects in a collection.
+    pub(crate) fn attributes(self) -> Option<&'static [Attribute]> {
+        match self {
+            Type::Object(attributes) => Some(attributes),
+            Type::List(&Type::Object(attributes))
+            | Type::Set(&Type::Object(attributes))
+            | Type::Map(&Type::Object(attributes)) => Some(attributes),
+            _ => None,
+        }
+    }
+}
+
 /// A check on a configured value. On a collection, all but the `Items` checks apply to each item.
 #[derive(Clone, Copy)]
 pub enum Validator {
@@ -58,9 +71,22 @@ pub(crate) enum Presence {
 pub(crate) enum Role {
     Plain,
     /// A variant of the union with this discriminator.
-    Variant { union: &'static str, required: bool },
+    Variant {
+        union: &'static str,
+        required: bool,
+    },
     Identity(&'static IdentityShape),
     Key(&'static KeyShape),
+    /// Stands in for this sibling, and is never stored.
+    WriteOnly {
+        twin: &'static str,
+        required: bool,
+    },
+    /// An argument of the provider's own, which Azure never sees.
+    Local,
+    /// A part of the resource's ID.
+    Address,
+    Timeouts,
 }
 
 /// An argument, an exported attribute or a block.
@@ -125,6 +151,20 @@ impl Attribute {
         block
     }
 
+    /// An argument that is sent in place of its sibling `twin`, and kept out of the plan and the state.
+    pub const fn write_only(name: &'static str, kind: Type, twin: &'static str) -> Self {
+        let mut argument = Self::new(name, kind, Presence::Explicit);
+        argument.role = Role::WriteOnly { twin, required: false };
+        argument.sensitive()
+    }
+
+    /// A number whose change sends the write-only arguments again.
+    pub const fn trigger(name: &'static str) -> Self {
+        let mut argument = Self::new(name, Type::Integer, Presence::Explicit);
+        argument.role = Role::Local;
+        argument
+    }
+
     /// Makes this a variant of the union whose discriminator is `union`. Of sibling variants
     /// declared `required` exactly one is set; of `optional` ones, at most one.
     pub const fn variant_of(mut self, union: &'static str) -> Self {
@@ -136,9 +176,13 @@ impl Attribute {
         self
     }
 
-    /// Demands an identity or key block, which is otherwise optional.
+    /// Demands an identity or key block, which is otherwise optional; or one of a write-only
+    /// argument and its twin.
     pub const fn mandatory(mut self) -> Self {
-        self.presence = Presence::Required;
+        match self.role {
+            Role::WriteOnly { twin, .. } => self.role = Role::WriteOnly { twin, required: true },
+            _ => self.presence = Presence::Required,
+        }
         self
     }
 
@@ -180,5 +224,31 @@ impl Attribute {
     pub const fn volatile(mut self) -> Self {
         self.volatile = true;
         self
+    }
+
+    pub(crate) fn key_shape(&self) -> Option<&'static KeyShape> {
+        match self.role {
+            Role::Key(shape) => Some(shape),
+            _ => None,
+        }
+    }
+
+    /// An identity or a key. At the top of a resource, Terraform holds it as a list of blocks.
+    pub(crate) fn is_feature(&self) -> bool {
+        matches!(self.role, Role::Identity(_) | Role::Key(_))
+    }
+
+    pub(crate) fn has_write_only_twin(&self, siblings: &[Attribute]) -> bool {
+        siblings.iter().any(|sibling| matches!(sibling.role, Role::WriteOnly { twin, .. } if twin == self.name))
+    }
+
+    /// The variants of this one's union, itself included.
+    pub(crate) fn variants<'a>(&self, siblings: &'a [Attribute]) -> impl Iterator<Item = &'a Attribute> {
+        let union_of = |attribute: &Attribute| match attribute.role {
+            Role::Variant { union, .. } => Some(union),
+            _ => None,
+        };
+        let union = union_of(self);
+        siblings.iter().filter(move |sibling| union.is_some() && union_of(sibling) == union)
     }
 }

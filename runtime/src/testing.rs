@@ -66,7 +66,8 @@ pub fn assert_null_is_absent(resource: &Resource, reply: &str) {
             members.remove(&name);
         }
         // Expanded again, so that a null inside raw JSON, where it is data, can be set aside.
-        let [nulled, removed] = [nulled, removed].map(|reply| Value::from(&resource.expand(&resource.flatten(&reply))).to_json());
+        let [nulled, removed] =
+            [nulled, removed].map(|reply| Value::from(&resource.expand(&resource.flatten(&reply))).to_json());
         assert_same(&format!("null at {parent}/{name}"), &nulled, &removed);
     }
 }

@@ -44,6 +44,29 @@ impl Value {
         matches!(self, Value::Null)
     }
 
+    /// Whether nothing in it is unknown, at any depth.
+    pub fn is_known(&self) -> bool {
+        match self {
+            Value::Unknown => false,
+            Value::List(items) => items.iter().all(Value::is_known),
+            Value::Object(members) => members.values().all(Value::is_known),
+            _ => true,
+        }
+    }
+
+    /// Null, or a value that services commonly leave out of a reply.
+    pub fn is_empty(&self) -> bool {
+        match self {
+            Value::Null => true,
+            Value::Unknown => false,
+            Value::Bool(flag) => !flag,
+            Value::Number(number) => number.as_i64() == Some(0),
+            Value::String(text) => text.is_empty(),
+            Value::List(items) => items.is_empty(),
+            Value::Object(members) => members.values().all(Value::is_null),
+        }
+    }
+
     pub fn as_str(&self) -> Option<&str> {
         match self {
             Value::String(text) => Some(text),
@@ -56,6 +79,14 @@ impl Value {
         match self {
             Value::List(items) => items,
             _ => &[],
+        }
+    }
+
+    /// The blocks of a repeated block, or the one of a single block.
+    pub fn blocks(&self) -> &[Value] {
+        match self {
+            Value::Object(_) => std::slice::from_ref(self),
+            _ => self.items(),
         }
     }
 
@@ -97,15 +128,13 @@ impl From<&Json> for Value {
         match json {
             Json::Null => Value::Null,
             Json::Bool(flag) => Value::Bool(*flag),
-            Json::Number(float) if float.is_f64() => {
-                float.as_f64().and_then(number).map_or(Value::Null, Value::Number)
-            }
+            Json::Number(float) if float.is_f64() => float.as_f64().and_then(number).map_or(Value::Null, Value::Number),
             Json::Number(integer) => Value::Number(integer.clone()),
             Json::String(text) => Value::String(text.clone()),
             Json::Array(items) => Value::List(items.iter().map(Value::from).collect()),
-            Json::Object(members) => Value::Object(
-                members.iter().map(|(name, member)| (name.clone(), member.into())).collect(),
-            ),
+            Json::Object(members) => {
+                Value::Object(members.iter().map(|(name, member)| (name.clone(), member.into())).collect())
+            }
         }
     }
 }

@@ -18,6 +18,13 @@ impl Body {
         body.json
     }
 
+    /// Writes `member` into a finished body.
+    pub(crate) fn insert(json: &mut Json, pointer: &str, member: Json) {
+        let mut body = Self { json: json.take(), index: 0 };
+        body.put(pointer, member);
+        *json = body.json;
+    }
+
     /// Writes a field, unless it is unset. An object is merged with what is already there.
     pub fn set(&mut self, pointer: &str, field: &dyn Field) {
         self.put(pointer, field.write());

@@ -53,13 +53,16 @@ impl<'a> Reply<'a> {
     }
 
     /// Member names match in any letter case, since services stray from their specs in that.
+    pub(crate) fn member(self, name: &str) -> Option<&'a Json> {
+        let members = self.json.as_object()?;
+        let in_any_case = || members.iter().find(|(other, _)| other.eq_ignore_ascii_case(name)).map(|(_, json)| json);
+        members.get(name).or_else(in_any_case)
+    }
+
     pub(crate) fn find(self, pointer: &str) -> Option<&'a Json> {
         let found = tokens(pointer).try_fold(self.json, |parent, token| match parent {
             Json::Array(items) if token == "*" => items.get(self.index),
-            Json::Object(members) => members.get(&token).or_else(|| {
-                members.iter().find(|(name, _)| name.eq_ignore_ascii_case(&token)).map(|(_, json)| json)
-            }),
-            _ => None,
+            _ => Self::new(parent).member(&token),
         });
         found.filter(|json| !json.is_null())
     }

@@ -65,7 +65,9 @@ impl Widget {
 
     const SCHEMA: &[Attribute] = &[
         Attribute::computed("id", Type::String).doc("The widget's ID."),
-        Attribute::required("name", Type::String).force_new().validate(&[Validator::Pattern("^[a-z]"), Validator::MaxLength(24)]),
+        Attribute::required("name", Type::String)
+            .force_new()
+            .validate(&[Validator::Pattern("^[a-z]"), Validator::MaxLength(24)]),
         Attribute::required("resource_group_name", Type::String).force_new(),
         Attribute::required("location", Type::Location).force_new(),
         Attribute::optional("tags", Type::Map(&Type::String)),
@@ -77,7 +79,11 @@ impl Widget {
         Attribute::optional("rules", Type::List(&Type::Object(Rule::SCHEMA))),
         Attribute::optional("source", Type::Object(Source::SCHEMA)),
         Attribute::identity(&Self::IDENTITY),
-        Attribute::key("customer_managed_key", Type::List(&Type::Object(CustomerManagedKey::SCHEMA)), &CustomerManagedKey::SHAPE),
+        Attribute::key(
+            "customer_managed_key",
+            Type::List(&Type::Object(CustomerManagedKey::SCHEMA)),
+            &CustomerManagedKey::SHAPE,
+        ),
     ];
 }
 
@@ -234,7 +240,11 @@ impl CustomerManagedKey {
             name: "/properties/encryption/keys/*/keyName",
             version: Some("/properties/encryption/keys/*/keyVersion"),
         },
-        switch: Some(KeySwitch { pointer: "/properties/encryption/keySource", on: "\"Vault\"", off: Some("\"Platform\"") }),
+        switch: Some(KeySwitch {
+            pointer: "/properties/encryption/keySource",
+            on: "\"Vault\"",
+            off: Some("\"Platform\""),
+        }),
         version: KeyVersion::Any,
         removal: KeyRemoval::Disable,
         identity_by_client_id: false,

@@ -1,0 +1,18 @@
+//! Talking to Azure: settings, credentials, retries and long-running operations.
+
+mod challenge;
+mod client;
+mod cloud;
+mod connection;
+mod credential;
+mod operation;
+mod pace;
+mod response;
+pub(crate) mod settings;
+mod transport;
+
+pub use client::Client;
+pub(crate) use client::{Call, url_of};
+pub(crate) use connection::{Connection, Memo};
+pub(crate) use response::{Response, error_in};
+pub(crate) use settings::Settings;

@@ -1,0 +1,143 @@
+//! A resource's key as a resource of its own, for the order "create, grant, then encrypt".
+
+use async_trait::async_trait;
+
+use super::subject::check_id;
+use super::write::{Intent, Remote};
+use super::{Apply, Lifecycle, Subject};
+use crate::azure::{Client, Settings};
+use crate::change::{self, Marks, Plan, same_key};
+use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::hooks::AnyHooks;
+use crate::key::{KEY_ID, KeyRemoval, KeyShape};
+use crate::schema::{Attribute, Role, Type};
+use crate::value::Value;
+
+const PARENT_ID: &str = "parent_id";
+
+/// Of a list of keys, it manages the first.
+pub(crate) struct Companion {
+    pub parent: Subject,
+    pub block: &'static Attribute,
+    pub shape: &'static KeyShape,
+}
+
+#[async_trait]
+impl Lifecycle for Companion {
+    fn description(&self) -> String {
+        "Sets the customer-managed key of a resource that already exists, so that its system-assigned identity can be granted the key first.".to_owned()
+    }
+
+    fn attributes(&self) -> Vec<Attribute> {
+        let parent = Attribute::required(PARENT_ID, Type::String).force_new().doc("The ID of the resource to encrypt.");
+        let own = [
+            Attribute::computed("id", Type::String).doc("The parent's ID."),
+            Attribute { role: Role::Address, ..parent },
+        ];
+        // Replacing the companion would not replace the parent, so it could change nothing more.
+        own.into_iter()
+            .chain(self.arguments().iter().map(|argument| Attribute { force_new: false, ..*argument }))
+            .collect()
+    }
+
+    fn hooks(&self) -> Option<&dyn AnyHooks> {
+        None
+    }
+
+    fn validate(&self, config: &Value) -> Vec<Diagnostic> {
+        let mut found = change::validate_key(self.shape, self.arguments(), config);
+        found.extend(check_id(self.parent.resource.id, PARENT_ID, config));
+        found
+    }
+
+    fn amend(&self, plan: &mut Plan, _: &Value, prior: &Value) {
+        if self.names_one_key(&plan.state, prior) {
+            plan.state.set(KEY_ID, prior.get(KEY_ID).clone());
+        }
+    }
+
+    fn id(&self, state: &Value, _: &Settings) -> Result<String> {
+        Ok(state.get(PARENT_ID).as_str().unwrap_or_default().to_owned())
+    }
+
+    fn remains(&self, _: &str) -> Value {
+        Value::Null
+    }
+
+    async fn read(&self, client: &Client, id: &str, prior: &Value) -> Result<Option<Value>> {
+        self.parent.resource.id.split(id)?;
+        let mut remote = Remote::new(&self.parent, client, id);
+        let Some(reply) = remote.get().await? else { return Ok(None) };
+        Ok(self.key_of(id, &remote.values(&reply, &self.in_parent(prior, &[])).await?, prior))
+    }
+
+    async fn create(&self, client: &Client, apply: &Apply) -> Result<Value> {
+        self.update(client, apply).await
+    }
+
+    async fn update(&self, client: &Client, apply: &Apply) -> Result<Value> {
+        let Apply { id, config, prior, .. } = *apply;
+        let mut remote = Remote::new(&self.parent, client, id);
+        let reply = remote.get().await?.ok_or_else(|| Error::new(format!("{id} does not exist.")))?;
+        let current = remote.values(&reply, &self.in_parent(config, &[])).await?;
+        let (first, others) = current.get(self.block.name).blocks().split_first().unzip();
+        if prior.is_null() && first.is_some_and(|key| !self.names_one_key(key, config)) {
+            return Err(Error::new(format!("{id} already has another key. To manage it with Terraform, import it.")));
+        }
+        let others = others.unwrap_or_default();
+        let marks = apply.memory.configured.clone().under(self.block);
+        let (whole, before) = (self.in_parent(config, others), self.in_parent(prior, others));
+        let values = remote.converge(reply, Intent { config: &whole, prior: &before, marks: &marks }).await?;
+        self.key_of(id, &values, config)
+            .ok_or_else(|| Error::new(format!("Azure accepted the key, but {id} reports none.")))
+    }
+
+    async fn delete(&self, client: &Client, id: &str, prior: &Value) -> Result<()> {
+        if self.shape.removal != KeyRemoval::Disable {
+            let detail = format!("The service can't stop using a customer-managed key, so {id} keeps it.");
+            client.warn("The key stays in place", &detail);
+            return Ok(());
+        }
+        let mut remote = Remote::new(&self.parent, client, id);
+        let Some(reply) = remote.get().await? else { return Ok(()) };
+        let before = self.in_parent(prior, &[]);
+        if self.key_of(id, &remote.values(&reply, &before).await?, prior).is_some() {
+            remote.converge(reply, Intent { config: &Value::Null, prior: &before, marks: &Marks::default() }).await?;
+        }
+        Ok(())
+    }
+}
+
+impl Companion {
+    fn arguments(&self) -> &'static [Attribute] {
+        self.block.kind.attributes().unwrap_or_default()
+    }
+
+    fn names_one_key(&self, left: &Value, right: &Value) -> bool {
+        let urls = left.get(KEY_ID).as_str().zip(right.get(KEY_ID).as_str());
+        urls.is_some_and(|(left, right)| same_key(self.shape, left, right))
+    }
+
+    /// The parent's values with nothing but this key, and the `others` of its list.
+    fn in_parent(&self, key: &Value, others: &[Value]) -> Value {
+        let mut parent = Value::Null;
+        match self.block.kind {
+            _ if key.is_null() => {}
+            Type::Object(_) => parent.set(self.block.name, key.clone()),
+            _ => parent.set(self.block.name, Value::List([std::slice::from_ref(key), others].concat())),
+        }
+        parent
+    }
+
+    /// The companion's values, given the parent's. The key keeps its spelling in `known`.
+    fn key_of(&self, id: &str, parent: &Value, known: &Value) -> Option<Value> {
+        let keys = parent.get(self.block.name).blocks();
+        let mut key = keys.first()?.clone();
+        if self.names_one_key(&key, known) {
+            key.set(KEY_ID, known.get(KEY_ID).clone());
+        }
+        key.set("id", parent.get("id").clone());
+        key.set(PARENT_ID, id.into());
+        Some(key)
+    }
+}

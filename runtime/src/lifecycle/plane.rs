@@ -1,0 +1,124 @@
+//! Finding a parent's data plane, and the requests that an item makes there.
+
+use azure_core::http::Method;
+use url::Url;
+
+use super::subject::path_of;
+use crate::azure::{Call, Client, Memo, Response, error_in, url_of};
+use crate::diagnostic::{Error, Result};
+use crate::item::NestedItem;
+use crate::model::{Json, Reply};
+use crate::resource::Resource;
+use crate::value::Value;
+
+/// What Resource Manager says of a parent.
+#[derive(Clone)]
+pub(super) enum Endpoint {
+    At(Url),
+    Gone,
+    Unreadable(Error),
+}
+
+/// The endpoint of each parent, by its whole ID: one GET per process, and never a listing.
+#[derive(Default)]
+pub(crate) struct Endpoints(Memo<Endpoint>);
+
+impl Endpoints {
+    pub(super) async fn find(&self, client: &Client, parent: &str, routes: &NestedItem) -> Endpoint {
+        let mut slot = self.0.lock(parent).await;
+        if let Some(endpoint) = &*slot {
+            return endpoint.clone();
+        }
+        let endpoint = match client.get(parent, routes.parent_api_version).await {
+            Ok(Some(reply)) => match Reply::new(&reply).text(routes.endpoint).map(Url::parse) {
+                Some(Ok(url)) => Endpoint::At(url),
+                _ => Endpoint::Unreadable(Error::new(format!("{parent} has no URL at {}.", routes.endpoint))),
+            },
+            Ok(None) => Endpoint::Gone,
+            Err(error) => Endpoint::Unreadable(error),
+        };
+        slot.insert(endpoint).clone()
+    }
+
+    /// A parent that was gone may have been made since, in the same apply.
+    pub(super) async fn forget_absence(&self, parent: &str) {
+        self.0.lock(parent).await.take_if(|endpoint| matches!(endpoint, Endpoint::Gone));
+    }
+}
+
+/// One item's place in a data plane.
+pub(super) struct Plane<'a> {
+    client: &'a Client,
+    api_version: &'static str,
+    endpoint: Url,
+    /// The values of the paths' placeholders.
+    address: Value,
+    /// The item's own path.
+    pub own: &'static str,
+}
+
+impl<'a> Plane<'a> {
+    pub fn new(client: &'a Client, resource: &Resource, endpoint: Url, address: Value) -> Self {
+        Self { client, api_version: resource.api_version, endpoint, address, own: resource.id.own_template() }
+    }
+
+    pub fn at(mut self, version: &Value) -> Self {
+        self.address.set("version", version.clone());
+        self
+    }
+
+    pub async fn send(&self, method: Method, path: &'static str, body: Option<Json>) -> Result<Response> {
+        self.send_to(method, &path_of(path, &self.address)?, body).await
+    }
+
+    async fn send_to(&self, method: Method, path: &str, body: Option<Json>) -> Result<Response> {
+        let call = Call { body, ..Call::new(method, url_of(&self.endpoint, path, self.api_version)?) };
+        let probe = url_of(&self.endpoint, &path_of(self.own, &self.address)?, self.api_version)?;
+        self.client.send_challenged(&call, &probe).await
+    }
+
+    /// Delete and recover finish after their replies: sends again while the status is a `passing` one.
+    pub async fn insist(
+        &self,
+        method: Method,
+        path: &'static str,
+        body: Option<Json>,
+        passing: &[u16],
+    ) -> Result<Response> {
+        let mut pace = self.client.pace();
+        loop {
+            let response = self.send(method, path, body.clone()).await?;
+            if !passing.contains(&response.status) || !pace.is_patient() {
+                return Ok(response);
+            }
+            self.client.progress().obstacle = Some(response.error());
+            pace.wait(None).await;
+        }
+    }
+
+    pub async fn recover(&self, deleted: &'static str) -> Result<()> {
+        let response =
+            self.send_to(Method::Post, &format!("{}/recover", path_of(deleted, &self.address)?), None).await?;
+        // With nothing to recover, the conflict had another cause, which the next attempt tells.
+        if response.status == 404 { Ok(()) } else { response.success().map(drop) }
+    }
+
+    /// The item that a create leads to, once its `pending` operation has ended.
+    pub async fn outcome(&self, response: Response, pending: Option<&'static str>) -> Result<Json> {
+        let mut response = response.success()?;
+        let Some(pending) = pending.filter(|_| response.status == 202) else { return response.into_resource() };
+        let mut pace = self.client.pace();
+        loop {
+            match Reply::new(&response.body).text("/status").map(str::to_ascii_lowercase).as_deref() {
+                Some("completed" | "succeeded") => {
+                    return self.send(Method::Get, self.own, None).await?.into_resource();
+                }
+                Some("failed" | "cancelled" | "canceled") => {
+                    return Err(error_in(&response.body, "The create was accepted, but then failed"));
+                }
+                _ => pace.wait(response.retry_after()).await,
+            }
+            response = self.send(Method::Get, pending, None).await?.success()?;
+        }
+    }
+}

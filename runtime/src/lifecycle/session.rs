@@ -1,0 +1,191 @@
+//! Running an operation: its turn, its timeout, its hooks, and the state that it leaves.
+
+use std::sync::Arc;
+
+use tokio_util::sync::CancellationToken;
+
+use super::{Apply, Lifecycle};
+use crate::azure::{Client, Connection, Memo};
+use crate::change::{Marks, Memory, Reveal, refresh, secrets, settle};
+use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::hooks::Operation;
+use crate::schema::{Attribute, Role};
+use crate::timeouts;
+use crate::value::Value;
+
+/// A configured provider.
+pub(crate) struct Session {
+    connection: Arc<Connection>,
+    stop: CancellationToken,
+    turns: Memo<()>,
+}
+
+/// What an operation leaves, whether or not it failed.
+#[derive(Default)]
+pub(crate) struct Outcome {
+    pub state: Value,
+    pub memory: Memory,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Session {
+    pub fn new(connection: Connection, stop: CancellationToken) -> Self {
+        Self { connection: Arc::new(connection), stop, turns: Memo::default() }
+    }
+
+    pub async fn refresh(&self, kind: &dyn Lifecycle, prior: Value, memory: Memory) -> Outcome {
+        let job = self.job(kind, Operation::Read);
+        let state = job.read(None, &prior, &memory.configured, Reveal::Nothing).await;
+        let diagnostics = job.report(&prior, state.as_ref().err());
+        Outcome { state: state.map_or(prior, Option::unwrap_or_default), memory, diagnostics }
+    }
+
+    pub async fn import(&self, kind: &dyn Lifecycle, id: &str) -> Outcome {
+        let mut outcome = self.find(kind, Some(id), &Value::Null, Reveal::Imported).await;
+        outcome.memory.imported = true;
+        outcome
+    }
+
+    /// Reads a data source.
+    pub async fn look_up(&self, kind: &dyn Lifecycle, config: &Value) -> Outcome {
+        self.find(kind, None, config, Reveal::Everything).await
+    }
+
+    async fn find(&self, kind: &dyn Lifecycle, id: Option<&str>, known: &Value, reveal: Reveal) -> Outcome {
+        let job = self.job(kind, Operation::Read);
+        let found = job.read(id, known, &Marks::default(), reveal).await.and_then(|state| {
+            let id = id.map_or_else(|| job.id(known), |id| Ok(id.to_owned()))?;
+            state.ok_or_else(|| Error::new(format!("{id} was not found.")))
+        });
+        Outcome {
+            diagnostics: job.report(known, found.as_ref().err()),
+            state: found.unwrap_or_default(),
+            ..Outcome::default()
+        }
+    }
+
+    /// Creates, updates or deletes, as the null among `prior` and `planned` says.
+    pub async fn apply(
+        &self,
+        kind: &dyn Lifecycle,
+        config: &Value,
+        prior: Value,
+        planned: &Value,
+        memory: Memory,
+    ) -> Outcome {
+        let (operation, values) = match (&prior, planned) {
+            (_, Value::Null) => (Operation::Delete, &prior),
+            (Value::Null, _) => (Operation::Create, planned),
+            _ => (Operation::Update, planned),
+        };
+        let job = self.job(kind, operation);
+        let memory = if prior.is_null() { Memory::default() } else { memory };
+        let mut outcome = Outcome { state: prior.clone(), memory: memory.clone(), diagnostics: Vec::new() };
+        let result = async {
+            let id = job.id(if prior.is_null() { planned } else { &prior })?;
+            let apply = Apply { id: &id, config, prior: &prior, planned, memory: &memory };
+            // The timeout starts after the wait for siblings, which have timeouts of their own.
+            let _turn = self.turns.lock(&kind.lock_key(&id)).await;
+            let result = job.within_limits(values, job.write(&apply, values, &mut outcome)).await;
+            if outcome.state.is_null() && operation == Operation::Create && job.client.progress().may_have_written {
+                let remains = kind.remains(&id);
+                if !remains.is_null() {
+                    outcome.state = settle(&job.attributes, planned, &remains);
+                }
+            }
+            result
+        };
+        let error = result.await.err();
+        outcome.diagnostics = job.report(if config.is_null() { &prior } else { config }, error.as_ref());
+        outcome
+    }
+
+    fn job<'a>(&'a self, kind: &'a dyn Lifecycle, operation: Operation) -> Job<'a> {
+        Job {
+            kind,
+            operation,
+            attributes: kind.schema(),
+            client: Client::new(self.connection.clone()),
+            stop: &self.stop,
+        }
+    }
+}
+
+struct Job<'a> {
+    kind: &'a dyn Lifecycle,
+    operation: Operation,
+    attributes: Vec<Attribute>,
+    client: Client,
+    stop: &'a CancellationToken,
+}
+
+impl Job<'_> {
+    fn id(&self, state: &Value) -> Result<String> {
+        self.kind.id(state, self.client.settings())
+    }
+
+    async fn read(&self, id: Option<&str>, prior: &Value, marks: &Marks, reveal: Reveal) -> Result<Option<Value>> {
+        let id = id.map_or_else(|| self.id(prior), |id| Ok(id.to_owned()))?;
+        let work = async {
+            self.before(prior).await?;
+            let Some(remote) = self.kind.read(&self.client, &id, prior).await? else { return Ok(None) };
+            let state = refresh(&self.attributes, prior, &remote, marks, reveal);
+            self.after(&state).await?;
+            Ok(Some(state))
+        };
+        self.within_limits(prior, work).await
+    }
+
+    /// `outcome` is set as soon as the write is done, so that a failing hook loses nothing.
+    async fn write(&self, apply: &Apply<'_>, values: &Value, outcome: &mut Outcome) -> Result<()> {
+        let before = self.before(values).await;
+        // What a hook sent is not this resource.
+        self.client.progress().may_have_written = false;
+        before?;
+        let remote = match self.operation {
+            Operation::Create => self.kind.create(&self.client, apply).await?,
+            Operation::Update => self.kind.update(&self.client, apply).await?,
+            _ => {
+                self.kind.delete(&self.client, apply.id, apply.prior).await?;
+                outcome.state = Value::Null;
+                return self.after(values).await;
+            }
+        };
+        outcome.state = settle(&self.attributes, apply.planned, &remote);
+        outcome.memory.configured = Marks::of(&self.attributes, Role::Plain, apply.config, &remote);
+        self.after(&outcome.state).await
+    }
+
+    async fn before(&self, state: &Value) -> Result<()> {
+        let Some(hooks) = self.kind.hooks() else { return Ok(()) };
+        hooks.run_before(self.operation, state, &self.client).await
+    }
+
+    async fn after(&self, state: &Value) -> Result<()> {
+        let Some(hooks) = self.kind.hooks() else { return Ok(()) };
+        hooks.run_after(self.operation, state, &self.client).await
+    }
+
+    async fn within_limits<T>(&self, state: &Value, work: impl Future<Output = Result<T>>) -> Result<T> {
+        let (limit, name) = (timeouts::of(state, self.operation), self.operation.name());
+        let ending = tokio::select! {
+            biased;
+            () = self.stop.cancelled() => format!("The {name} was cancelled."),
+            result = work => return result,
+            () = tokio::time::sleep(limit) => format!("The {name} timed out after {limit:?}; `timeouts.{name}` sets that."),
+        };
+        let obstacle = self.client.progress().obstacle.take();
+        Err(Error::new(obstacle.map_or(ending.clone(), |obstacle| format!("{ending} {obstacle}"))))
+    }
+
+    /// Services quote requests in their errors, so the secrets of `state` are struck out.
+    fn report(&self, state: &Value, error: Option<&Error>) -> Vec<Diagnostic> {
+        let mut diagnostics = std::mem::take(&mut self.client.progress().warnings);
+        diagnostics.extend(error.map(|error| {
+            let secrets = secrets(&self.attributes, state).into_iter().filter(|secret| !secret.is_empty());
+            let detail = secrets.fold(error.to_string(), |text, secret| text.replace(&secret, "(sensitive value)"));
+            Diagnostic::error(format!("Could not {} the resource", self.operation.name()), detail)
+        }));
+        diagnostics
+    }
+}

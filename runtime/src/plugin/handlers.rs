@@ -1,0 +1,185 @@
+//! What each of Terraform's calls does.
+
+use std::sync::{Arc, OnceLock};
+
+use tokio_util::sync::CancellationToken;
+use tonic::Status;
+
+use super::describe::{self, SCHEMA_VERSION};
+use super::messages as proto;
+use super::upgrade::upgrade;
+use super::wire::{decode, encode};
+use crate::azure::{Connection, Settings, settings};
+use crate::change::{self, Memory};
+use crate::diagnostic::{Diagnostic, Path};
+use crate::lifecycle::{Lifecycle, Outcome, Session};
+use crate::provider::Catalog;
+use crate::schema::{Attribute, Role};
+use crate::timeouts;
+use crate::value::Value;
+
+type Answer<T> = Result<T, Status>;
+
+pub(super) struct Plugin {
+    catalog: Catalog,
+    session: OnceLock<Session>,
+    stop: CancellationToken,
+}
+
+impl Plugin {
+    pub fn new(catalog: Catalog) -> Self {
+        Self { catalog, session: OnceLock::new(), stop: CancellationToken::new() }
+    }
+
+    pub fn schemas(&self) -> Answer<proto::SchemaResponse> {
+        let resources = self
+            .catalog
+            .resources
+            .iter()
+            .map(|(name, kind)| (name.clone(), describe::resource(&kind.schema(), &kind.description())));
+        let data_sources = self
+            .catalog
+            .data_sources
+            .iter()
+            .map(|(name, kind)| (name.clone(), describe::data_source(&exports(kind.as_ref()))));
+        Ok(proto::SchemaResponse {
+            provider: Some(describe::resource(settings::SCHEMA, "")),
+            resource_schemas: resources.collect(),
+            data_source_schemas: data_sources.collect(),
+            server_capabilities: Some(proto::ServerCapabilities { get_provider_schema_optional: true }),
+        })
+    }
+
+    pub fn validate_provider(
+        &self,
+        request: proto::ValidateProviderRequest,
+    ) -> Answer<proto::ValidateProviderResponse> {
+        let found = change::validate(settings::SCHEMA, &decode(settings::SCHEMA, request.config)?);
+        Ok(proto::ValidateProviderResponse { diagnostics: describe::diagnostics(found) })
+    }
+
+    pub fn configure(&self, request: proto::ConfigureRequest) -> Answer<proto::Diagnostics> {
+        let variables =
+            std::env::vars_os().filter_map(|(name, text)| name.into_string().ok().zip(text.into_string().ok()));
+        let settings = Settings::new(decode(settings::SCHEMA, request.config)?, variables.collect());
+        let session = Session::new(Connection::new(settings), self.stop.clone());
+        self.session.set(session).map_err(|_| Status::failed_precondition("the provider is already configured"))?;
+        Ok(proto::Diagnostics::default())
+    }
+
+    pub fn validate_resource(&self, request: proto::ValidateRequest) -> Answer<proto::Diagnostics> {
+        let (kind, schema) = self.resource(&request.type_name)?;
+        let config = decode(&schema, request.config)?;
+        let mut found = [kind.validate(&config), change::validate(&[timeouts::OF_RESOURCE], &config)].concat();
+        if !request.client_capabilities.is_some_and(|client| client.write_only_attributes_allowed) {
+            let write_only = schema.iter().filter(|attribute| matches!(attribute.role, Role::WriteOnly { .. }));
+            found.extend(write_only.filter(|attribute| !config.get(attribute.name).is_null()).map(|attribute| {
+                Diagnostic::invalid(
+                    &Path::default().attribute(attribute.name),
+                    "needs Terraform or OpenTofu 1.11 or later",
+                )
+            }));
+        }
+        Ok(proto::Diagnostics { diagnostics: describe::diagnostics(found) })
+    }
+
+    pub fn validate_data_source(&self, request: proto::ValidateRequest) -> Answer<proto::Diagnostics> {
+        let (_, mut schema) = self.data_source(&request.type_name)?;
+        let config = decode(&schema, request.config)?;
+        schema.retain(|attribute| matches!(attribute.role, Role::Address | Role::Timeouts));
+        Ok(proto::Diagnostics { diagnostics: describe::diagnostics(change::validate(&schema, &config)) })
+    }
+
+    pub fn upgrade(&self, request: proto::UpgradeRequest) -> Answer<proto::StateResponse> {
+        let (_, schema) = self.resource(&request.type_name)?;
+        if request.version > SCHEMA_VERSION {
+            return Err(Status::failed_precondition("a newer release of the provider wrote this state"));
+        }
+        let stored = serde_json::from_slice(&request.raw_state.unwrap_or_default().json)
+            .map_err(|error| Status::invalid_argument(format!("the stored state is not JSON: {error}")))?;
+        Ok(proto::StateResponse { state: encode(&schema, &upgrade(&schema, &stored)), diagnostics: Vec::new() })
+    }
+
+    pub async fn read(&self, request: proto::ReadRequest) -> Answer<proto::ReadResponse> {
+        let (kind, schema) = self.resource(&request.type_name)?;
+        let (prior, memory) = (decode(&schema, request.current_state)?, memory(&request.private)?);
+        let (new_state, private, diagnostics) = parts(&schema, self.session()?.refresh(kind, prior, memory).await);
+        Ok(proto::ReadResponse { new_state, diagnostics, private })
+    }
+
+    pub fn plan(&self, request: proto::PlanRequest) -> Answer<proto::PlanResponse> {
+        let (kind, schema) = self.resource(&request.type_name)?;
+        let (config, prior) = (decode(&schema, request.config)?, decode(&schema, request.prior_state)?);
+        let plan = kind.plan(&config, &prior, &memory(&request.prior_private)?);
+        Ok(proto::PlanResponse {
+            planned_state: encode(&schema, &plan.state),
+            requires_replace: plan
+                .replace
+                .iter()
+                .map(|name| describe::path(&Path::default().attribute(name)))
+                .collect(),
+            planned_private: request.prior_private,
+            diagnostics: describe::diagnostics(plan.diagnostics),
+        })
+    }
+
+    pub async fn apply(&self, request: proto::ApplyRequest) -> Answer<proto::ApplyResponse> {
+        let (kind, schema) = self.resource(&request.type_name)?;
+        let (prior, planned) = (decode(&schema, request.prior_state)?, decode(&schema, request.planned_state)?);
+        let (config, memory) = (decode(&schema, request.config)?, memory(&request.planned_private)?);
+        let (new_state, private, diagnostics) =
+            parts(&schema, self.session()?.apply(kind, &config, prior, &planned, memory).await);
+        Ok(proto::ApplyResponse { new_state, private, diagnostics })
+    }
+
+    pub async fn import(&self, request: proto::ImportRequest) -> Answer<proto::ImportResponse> {
+        let (kind, schema) = self.resource(&request.type_name)?;
+        let outcome = self.session()?.import(kind, &request.id).await;
+        let is_found = outcome.state != Value::Null;
+        let (state, private, diagnostics) = parts(&schema, outcome);
+        let imported = is_found.then_some(proto::ImportedResource { type_name: request.type_name, state, private });
+        Ok(proto::ImportResponse { imported_resources: imported.into_iter().collect(), diagnostics })
+    }
+
+    pub async fn read_data_source(&self, request: proto::DataSourceRequest) -> Answer<proto::StateResponse> {
+        let (kind, schema) = self.data_source(&request.type_name)?;
+        let config = decode(&schema, request.config)?;
+        let (state, _, diagnostics) = parts(&schema, self.session()?.look_up(kind, &config).await);
+        Ok(proto::StateResponse { state, diagnostics })
+    }
+
+    pub fn stop(&self) -> Answer<()> {
+        self.stop.cancel();
+        Ok(())
+    }
+
+    fn session(&self) -> Answer<&Session> {
+        self.session.get().ok_or_else(|| Status::failed_precondition("the provider is not configured"))
+    }
+
+    fn resource(&self, name: &str) -> Answer<(&dyn Lifecycle, Vec<Attribute>)> {
+        found(self.catalog.resources.get(name), name).map(|kind| (kind, kind.schema()))
+    }
+
+    fn data_source(&self, name: &str) -> Answer<(&dyn Lifecycle, Vec<Attribute>)> {
+        found(self.catalog.data_sources.get(name), name).map(|kind| (kind, exports(kind)))
+    }
+}
+
+fn found<'a>(kind: Option<&'a Arc<dyn Lifecycle>>, name: &str) -> Answer<&'a dyn Lifecycle> {
+    kind.map(Arc::as_ref).ok_or_else(|| Status::not_found(format!("this provider has no {name}")))
+}
+
+/// The schema of a data source.
+fn exports(kind: &dyn Lifecycle) -> Vec<Attribute> {
+    let is_remote = |attribute: &Attribute| !matches!(attribute.role, Role::WriteOnly { .. } | Role::Local);
+    kind.attributes().into_iter().filter(is_remote).chain([timeouts::OF_DATA_SOURCE]).collect()
+}
+
+fn memory(private: &[u8]) -> Answer<Memory> {
+    Memory::read(private).map_err(|error| Status::failed_precondition(error.to_string()))
+}
+
+fn parts(schema: &[Attribute], outcome: Outcome) -> (Option<proto::DynamicValue>, Vec<u8>, Vec<proto::Diagnostic>) {
+    (encode(schema, &outcome.state), outcome.memory.to_bytes(), describe::diagnostics(outcome.diagnostics))
+}

@@ -1,0 +1,69 @@
+//! A provider: its resources, their hooks, and the entry point of its binary.
+
+use std::collections::BTreeMap;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use crate::hooks::Hooks;
+use crate::lifecycle::{Companion, Endpoints, Item, Lifecycle, Managed, Subject};
+use crate::plugin;
+use crate::resource::{Resource, ResourceModel};
+
+/// What a generated `main` builds and serves.
+pub struct Provider {
+    name: &'static str,
+    subjects: BTreeMap<&'static str, Subject>,
+}
+
+/// The resource types and data sources of a provider, by their names in Terraform.
+#[derive(Default)]
+pub(crate) struct Catalog {
+    pub resources: BTreeMap<String, Arc<dyn Lifecycle>>,
+    pub data_sources: BTreeMap<String, Arc<dyn Lifecycle>>,
+}
+
+impl Provider {
+    /// `name` is the prefix of every resource type. `services` holds each service's resources.
+    pub fn new(name: &'static str, services: &[&[&'static Resource]]) -> Self {
+        let resources = services.iter().copied().flatten();
+        Self { name, subjects: resources.map(|&resource| (resource.name, Subject { resource, hooks: None })).collect() }
+    }
+
+    /// Sets the hooks of the resource whose model is `H::Model`.
+    pub fn hooks<H: Hooks>(&mut self, hooks: H) -> &mut Self {
+        let resource = H::Model::RESOURCE;
+        self.subjects.insert(resource.name, Subject { resource, hooks: Some(Arc::new(hooks)) });
+        self
+    }
+
+    /// Serves Terraform, which started this process, until it is done.
+    pub fn serve(self) -> ExitCode {
+        match plugin::serve(self.catalog()) {
+            Ok(()) => ExitCode::SUCCESS,
+            Err(error) => {
+                eprintln!("{error}");
+                ExitCode::FAILURE
+            }
+        }
+    }
+
+    pub(crate) fn catalog(self) -> Catalog {
+        let (mut catalog, endpoints) = (Catalog::default(), Arc::new(Endpoints::default()));
+        for (name, subject) in self.subjects {
+            let name = format!("{}_{name}", self.name);
+            for block in subject.resource.attributes {
+                if let Some(shape) = block.key_shape().filter(|shape| shape.companion) {
+                    let companion = Companion { parent: subject.clone(), block, shape };
+                    catalog.resources.insert(format!("{name}_{}", block.name), Arc::new(companion));
+                }
+            }
+            let kind: Arc<dyn Lifecycle> = match subject.resource.item {
+                Some(routes) => Arc::new(Item { subject, routes, endpoints: endpoints.clone() }),
+                None => Arc::new(Managed(subject)),
+            };
+            catalog.data_sources.insert(name.clone(), kind.clone());
+            catalog.resources.insert(name, kind);
+        }
+        catalog
+    }
+}
