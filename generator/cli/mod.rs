@@ -4,6 +4,7 @@ mod audit;
 mod completions;
 mod drift;
 mod emulate;
+mod gaps;
 mod globals;
 mod scan;
 
@@ -36,6 +37,7 @@ pub struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Scan(scan::Args),
+    Gaps(gaps::Args),
 
     Drift(drift::Args),
     Audit(audit::Args),
@@ -50,6 +52,7 @@ impl Cli {
         globals.enter_directory()?;
         match self.command {
             Command::Scan(args) => args.run(globals),
+            Command::Gaps(args) => args.run(globals),
 
             Command::Drift(args) => args.run(globals),
             Command::Audit(args) => args.run(globals),

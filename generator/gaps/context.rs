@@ -1,104 +1,143 @@
-//! What a rule may look at, and how its defects become gaps.
+//! What a rule may look at.
 
-use std::collections::BTreeMap;
+use std::cell::OnceCell;
+use std::sync::Arc;
 
-use itertools::Itertools;
-
-use super::rule::{Defect, Scope};
+use super::enums::Enums;
+use super::examples::{self, Example};
+use super::rule::Scope;
 use super::usage::Usage;
-use super::{Cost, Gap, RULES, Rule, Severity, Support};
-use crate::detect::Features;
-use crate::model::{Api, ResourceType};
+use crate::config::{Overrides, ResourceConfig};
+use crate::conform::Mismatch;
+use crate::detect::{Features, Identity};
+use crate::model::{Api, Discriminator, Operation, Problem, Property, Resource, ResourceType, Schema, SchemaId};
+use crate::plan::{self, Note};
+use crate::read::Specs;
 
 pub struct Context<'a> {
     pub api: &'a Api,
     pub usage: Usage<'a>,
+    /// Empty unless [studied](Self::study), as are `notes`.
+    pub examples: Vec<Example<'a>>,
+    /// What planning gave up.
+    pub notes: Vec<(&'a ResourceType, Note)>,
+    pub configured: &'a [ResourceConfig],
     features: &'a [Features],
+    enums: OnceCell<Enums<'a>>,
+    properties: OnceCell<Vec<(SchemaId, &'a Property)>>,
+}
+
+/// A schema that declares a discriminator.
+pub struct Union<'a> {
+    pub id: SchemaId,
+    pub schema: &'a Schema,
+    pub discriminator: &'a Discriminator,
+    /// What the discriminator's enum lists.
+    pub values: Vec<&'a str>,
 }
 
 impl<'a> Context<'a> {
     pub fn new(api: &'a Api, features: &'a [Features]) -> Self {
-        Self { api, usage: Usage::new(api), features }
+        let (examples, notes, configured, enums, properties) = Default::default();
+        Self { api, usage: Usage::new(api), examples, notes, configured, features, enums, properties }
+    }
+
+    /// Reads the examples of the `chosen` types, and plans them.
+    pub fn study(&mut self, specs: &Specs, api: &Arc<Api>, chosen: impl Fn(&ResourceType) -> bool) {
+        for ((resource, features), shared) in self.resources().zip(Resource::all(api)) {
+            if chosen(resource) {
+                self.examples.extend(examples::read(specs, self.api, resource, features));
+                let options = plan::Options { overrides: self.overrides_of(resource), ..plan::Options::default() };
+                self.notes
+                    .extend(plan::plan(&shared, features, options).notes.into_iter().map(|note| (resource, note)));
+            }
+        }
     }
 
     pub fn resources(&self) -> impl Iterator<Item = (&'a ResourceType, &'a Features)> + use<'a> {
         self.api.resources.iter().zip(self.features)
     }
 
-    pub fn gaps(&self, least: Severity) -> Vec<Gap> {
-        let mut gaps: BTreeMap<_, Gap> = BTreeMap::new();
-        for (rule, defect) in self.defects(least) {
-            let gap = self.gap(rule, defect);
-            let key = (rule.id, gap.origin.file.clone(), gap.subject.clone());
-            match gaps.get_mut(&key) {
-                Some(known) => known.absorb(gap),
-                None => drop(gaps.insert(key, gap)),
-            }
-        }
-        gaps.into_values().filter(|gap| gap.cost.reaches(least)).collect()
+    /// The PUT, GET, PATCH and DELETE of each type.
+    pub fn operations(&self) -> impl Iterator<Item = (&'a ResourceType, &'a Operation)> + use<'a> {
+        let resources = self.api.resources.iter();
+        resources.flat_map(|resource| resource.path.operations().map(move |operation| (resource, operation)))
     }
 
-    pub fn support(&self) -> Vec<Support> {
-        let mut costs = vec![Cost::default(); self.api.resources.len()];
-        for (rule, defect) in self.defects(Severity::Degrading) {
-            for index in self.bearers(&defect.scope) {
-                costs[index] = costs[index].or_worse(rule.cost.at_most(defect.limit));
-            }
-        }
-        costs.into_iter().map(Support::from).collect()
+    pub fn overrides_of(&self, resource: &ResourceType) -> Option<&'a Overrides> {
+        let is_it =
+            |config: &&ResourceConfig| config.type_name == resource.name && config.api_version == self.api.version;
+        self.configured.iter().find(is_it).map(|config| &config.overrides)
     }
 
-    fn defects(&self, least: Severity) -> impl Iterator<Item = (&'static Rule, Defect)> {
-        let rules = RULES.iter().filter(move |rule| rule.cost.reaches(least));
-        let defects = rules.flat_map(|&rule| (rule.check)(self).into_iter().map(move |defect| (rule, defect)));
-        defects.filter(move |(_, defect)| defect.limit >= least)
+    /// The identities whose model the project leaves to the spec.
+    pub fn identities(&self) -> impl Iterator<Item = (&'a ResourceType, &'a Identity)> {
+        let is_open = |resource| self.overrides_of(resource).is_none_or(|overrides| overrides.identity.is_none());
+        let open = self.resources().filter(move |(resource, _)| is_open(resource));
+        open.filter_map(|(resource, features)| Some((resource, features.identity.as_ref()?)))
     }
 
-    fn gap(&self, rule: &'static Rule, defect: Defect) -> Gap {
-        let mut cost = rule.cost.at_most(defect.limit);
-        let mut touched = self.bearers(&defect.scope);
-        if touched.is_empty() {
-            cost = cost.at_most(Severity::Note);
-        }
-        if !cost.reaches(Severity::Degrading) {
-            touched.extend(self.bystanders(&defect.scope));
-        }
-        let types = touched.into_iter().sorted().dedup().map(|index| self.api.resources[index].name.clone());
-        Gap {
-            rule,
-            cost,
-            types: types.collect(),
-            api_version: self.api.version.clone(),
-            subject: defect.subject.unwrap_or_else(|| defect.origin.pointer.to_string()),
-            origin: defect.origin,
-            related: defect.related,
-            message: defect.message,
-            fix: defect.fix,
-            patch: defect.patch,
-        }
+    pub fn member(&self, resource: &ResourceType, identity: &Identity, name: &str) -> Option<&'a Property> {
+        let path = identity.path.field(name);
+        let bodies = [resource.path.put_body(), resource.path.get_body()];
+        bodies.into_iter().flatten().find_map(|body| path.property(self.api, body))
     }
 
-    /// The types that pay a defect's cost.
-    fn bearers(&self, scope: &Scope) -> Vec<usize> {
-        let usage = &self.usage;
-        match scope {
-            Scope::Api => (0..self.api.resources.len()).collect(),
-            Scope::Resource(name) => self.api.resources.iter().positions(|resource| resource.name == *name).collect(),
-            Scope::Operation(operation) => usage.owner(operation).into_iter().collect(),
-            Scope::Sent(schema) => usage.senders(*schema).to_vec(),
-            Scope::Used(schemas) => {
-                schemas.iter().flat_map(|&id| [usage.senders(id), usage.readers(id)]).flatten().copied().collect()
-            }
-        }
+    pub fn schemas(&self) -> impl Iterator<Item = (SchemaId, &'a Schema)> + use<'a> {
+        self.api.schema_ids().zip(&self.api.schemas)
     }
 
-    /// The types that meet a defect in any of their operations.
-    fn bystanders(&self, scope: &Scope) -> Vec<usize> {
-        let schemas = match scope {
-            Scope::Sent(schema) => std::slice::from_ref(schema),
-            Scope::Used(schemas) => schemas,
-            _ => &[],
+    /// Each property once, with the schema that declares it.
+    pub fn properties(&self) -> impl Iterator<Item = (SchemaId, &'a Property)> {
+        let declared = self.properties.get_or_init(|| {
+            let declared = self.schemas().flat_map(|(id, schema)| {
+                let properties = schema.properties().iter().map(Arc::as_ref);
+                properties.filter(|property| declares(schema, property)).map(move |property| (id, property))
+            });
+            declared.collect()
+        });
+        declared.iter().copied()
+    }
+
+    pub fn unions(&self) -> impl Iterator<Item = Union<'a>> + use<'a> {
+        let api = self.api;
+        self.schemas().filter_map(move |(id, schema)| {
+            let discriminator = schema.as_object()?.discriminator.as_ref().filter(|found| found.declared_here)?;
+            let property = schema.property(&discriminator.property);
+            let values = property.into_iter().flat_map(|property| api[property.schema].enum_strings()).collect();
+            Some(Union { id, schema, discriminator, values })
+        })
+    }
+
+    pub fn enums(&self) -> &Enums<'a> {
+        self.enums.get_or_init(|| Enums::of(self.api))
+    }
+
+    pub fn examples_of(&self, operation: &Operation) -> impl Iterator<Item = &Example<'a>> {
+        self.examples.iter().filter(move |example| std::ptr::eq(example.operation, operation))
+    }
+
+    pub fn mismatches(&self) -> impl Iterator<Item = (&Example<'a>, &Mismatch)> {
+        self.examples.iter().flat_map(|example| example.mismatches.iter().map(move |mismatch| (example, mismatch)))
+    }
+
+    /// Whether a resource type sends the schema, or reads it back.
+    pub fn is_used(&self, schema: SchemaId) -> bool {
+        !self.usage.senders(schema).is_empty() || !self.usage.readers(schema).is_empty()
+    }
+
+    pub fn scope_of(&self, problem: &Problem) -> Scope {
+        let holds_it = |operation: &Operation| {
+            operation.origin.file == problem.origin.file
+                && problem.origin.pointer.starts_with(&*operation.origin.pointer)
         };
-        schemas.iter().flat_map(|&id| self.usage.mentioners(id)).copied().collect()
+        let by_operation = || self.operations().find(|(_, operation)| holds_it(operation));
+        let scope = problem.schema.map(Scope::used).or_else(|| by_operation().map(|(resource, _)| Scope::of(resource)));
+        scope.unwrap_or(Scope::Resources(Vec::new()))
     }
+}
+
+fn declares(schema: &Schema, property: &Property) -> bool {
+    let rest = property.origin.pointer.strip_prefix(&*schema.origin.pointer);
+    rest.is_some_and(|rest| rest.starts_with("/properties/")) && property.origin.file == schema.origin.file
 }

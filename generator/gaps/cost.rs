@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-pub use crate::config::Target;
+use crate::config::Target;
 
 /// Ordered from least to worst.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -66,6 +66,11 @@ impl Cost {
 
     pub(super) fn at_most(self, limit: Severity) -> Self {
         Self { rust: self.rust.min(Some(limit)), azurerm: self.azurerm.min(Some(limit)) }
+    }
+
+    /// The part that every type of the API pays: the Go SDK imports a version whole or not at all.
+    pub(super) fn to_whole_api(self) -> Self {
+        Self { rust: None, azurerm: self.azurerm.filter(|severity| *severity == Severity::Blocking) }
     }
 
     pub(super) fn or_worse(self, other: Self) -> Self {

@@ -10,8 +10,12 @@ pub struct Gap {
     pub cost: Cost,
     /// The types that it touches, sorted. Empty if no resource type uses the faulty part.
     pub types: Vec<TypeName>,
+    /// Those of `types` that lose only the Go SDK, because it imports an API whole or not at all.
+    pub bystanders: Vec<TypeName>,
     pub api_version: ApiVersion,
     pub origin: Origin,
+    /// Where the file can't be read, so that no pointer leads to the place.
+    pub line: Option<usize>,
     /// Its further places.
     pub related: Vec<Origin>,
     /// What it is about, in terms that hold across versions and files: a definition, an enum's name.
@@ -23,6 +27,33 @@ pub struct Gap {
 }
 
 impl Gap {
+    /// A gap of the rule's full cost, with no patch.
+    pub(super) fn new(rule: &'static Rule, version: &ApiVersion, origin: Origin, message: String, fix: String) -> Self {
+        Self {
+            rule,
+            cost: rule.cost,
+            types: Vec::new(),
+            bystanders: Vec::new(),
+            api_version: version.clone(),
+            origin,
+            line: None,
+            related: Vec::new(),
+            subject: String::new(),
+            message,
+            fix,
+            patch: Vec::new(),
+        }
+    }
+
+    /// What it costs one type.
+    pub fn cost_to(&self, name: &TypeName) -> Cost {
+        match (self.types.contains(name), self.bystanders.contains(name)) {
+            (false, _) => Cost::default(),
+            (true, true) => Cost { rust: None, ..self.cost },
+            (true, false) => self.cost,
+        }
+    }
+
     /// Equal for the same defect in another version, or in another revision of the specs.
     pub fn defect(&self) -> (&'static str, &str) {
         (self.rule.id, &self.subject)
@@ -41,6 +72,9 @@ impl Gap {
         }
         // A type for which it is only a note must not be listed as blocked or degraded.
         if worst(&other) == worst(self) {
+            let mut bystanders = [&self.bystanders[..], &other.bystanders].concat();
+            bystanders.retain(|name| self.cost_to(name).or_worse(other.cost_to(name)).rust.is_none());
+            self.bystanders = bystanders;
             self.types.extend(other.types);
             self.types.sort();
             self.types.dedup();

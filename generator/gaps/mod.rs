@@ -1,17 +1,38 @@
 //! Finds what in a spec blocks or degrades a Terraform resource. Each rule is a file in `rules/`.
 
+mod bodies;
+mod charge;
 mod context;
 mod cost;
+mod enums;
+mod examples;
+mod finding;
 mod gap;
+mod issue;
+mod reference;
+mod release;
+mod required;
 mod rule;
 mod rules;
+mod search;
+#[cfg(test)]
+mod testing;
+mod text_patch;
 mod usage;
+mod view;
+mod words;
 
-pub use cost::{Cost, Level, Severity, Support, Target};
+pub use cost::{Cost, Severity, Support};
+pub use finding::Finding;
 pub use gap::Gap;
+pub use issue::draft_issue;
+pub use reference::describe;
 pub use rule::Rule;
 pub use rules::RULES;
+pub use search::{Query, Versions};
+pub use view::view;
 
+pub use crate::config::Target;
 use crate::detect::{Detector, Features};
 use crate::model::Api;
 use context::Context;

@@ -5,8 +5,10 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::context::Context;
-use super::{Cost, Severity};
-use crate::model::{Operation, Origin, ResourceType, SchemaId};
+use super::release::Release;
+use super::{Cost, Gap, Severity};
+use crate::model::{Origin, ResourceType, SchemaId, TypeName};
+use crate::read::Specs;
 
 #[derive(Debug)]
 pub struct Rule {
@@ -17,7 +19,17 @@ pub struct Rule {
     pub explanation: &'static str,
     /// The most that one of its gaps costs.
     pub cost: Cost,
-    pub(super) check: fn(&Context) -> Vec<Defect>,
+    pub(super) check: Check,
+}
+
+#[derive(Debug)]
+pub(super) enum Check {
+    /// Looks at one API.
+    Api(fn(&Context) -> Vec<Defect>),
+    /// Looks at the versions of one type, oldest first.
+    History(fn(&[Release]) -> Vec<Gap>),
+    /// Looks at the source, once it has been read.
+    Source(fn(&Specs) -> Vec<Gap>),
 }
 
 /// Which resource types a defect touches.
@@ -25,9 +37,9 @@ pub struct Rule {
 pub(super) enum Scope {
     /// Every type of the API.
     Api,
-    Resource(crate::model::TypeName),
-    /// The type whose path the operation is on or below.
-    Operation(Arc<Operation>),
+    Resource(TypeName),
+    /// By their indexes in the API.
+    Resources(Vec<usize>),
     /// The types that send this schema in their PUT. For any other, the defect is only a note.
     Sent(SchemaId),
     /// The types that send one of these schemas, or read it back. For any other, only a note.

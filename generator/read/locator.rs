@@ -66,7 +66,8 @@ impl Outline {
     }
 }
 
-fn member_spans(text: &str, span: Range<usize>) -> HashMap<String, Range<usize>> {
+/// Where each member or item of the JSON value at `span` is written.
+pub fn member_spans(text: &str, span: Range<usize>) -> HashMap<String, Range<usize>> {
     let value = &text[span];
     let members: HashMap<String, &RawValue> = if value.trim_start().starts_with('[') {
         let items: Vec<&RawValue> = serde_json::from_str(value).unwrap_or_default();

@@ -21,5 +21,5 @@ mod tests;
 mod tree;
 
 pub use document::Unreadable;
-pub use locator::Locator;
+pub use locator::{Locator, member_spans};
 pub use specs::Specs;

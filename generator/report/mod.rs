@@ -12,7 +12,7 @@ mod timeline;
 mod view;
 
 pub use gate::{GateArgs, Graded, Verdict, fingerprint};
-pub use markdown::inline as inline_markdown;
+pub use markdown::{inline as inline_markdown, render as markdown};
 pub use output::{FindingsOutput, FullOutput, PlainOutput, TableOutput, print};
 pub use text::one_line;
 pub use timeline::{Milestone, Obstacle, Timeline};
