@@ -9,17 +9,19 @@ mod conform;
 mod detect;
 mod drift;
 mod emit;
-mod example;
 mod emulate;
+mod example;
 mod gaps;
 mod golang;
 mod lock;
 mod model;
 mod plan;
+mod project;
 mod read;
 mod report;
 mod source;
 mod survey;
+mod text;
 
 use std::process::ExitCode;
 

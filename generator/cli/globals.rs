@@ -6,6 +6,7 @@ use itertools::Itertools;
 use miette::{IntoDiagnostic, Result, WrapErr, bail, miette};
 
 use crate::model::{Inventory, TypeName, TypePatterns, nearest};
+use crate::project::Project;
 use crate::read::Specs;
 use crate::report::one_line;
 use crate::source::Source;
@@ -32,7 +33,9 @@ impl Globals {
     /// The specs of `--specs`, else those of the project.
     pub fn open_specs(&self) -> Result<Specs> {
         let Some(source) = &self.specs else {
-            bail!(help = "Give `--specs SOURCE`, or start a project with `armsmith init`.", "no specs to read");
+            let help = "Give `--specs SOURCE`, or start a project with `armsmith init`.";
+            let Some(project) = Project::find()? else { bail!(help = help, "no specs to read") };
+            return Ok(project.specs(None)?.specs);
         };
         Specs::open(&Source::parse(source, Path::new(""))?.tree(None)?.path)
     }

@@ -1,11 +1,14 @@
 //! The command line. Each command is one file that parses its flags, calls the stages and prints.
 
+mod add;
 mod audit;
 mod completions;
 mod drift;
 mod emulate;
 mod gaps;
 mod globals;
+mod init;
+mod regen;
 mod scan;
 
 use std::process::ExitCode;
@@ -36,6 +39,10 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Init(init::Args),
+    Add(add::Args),
+    Regen(regen::Args),
+
     Scan(scan::Args),
     Gaps(gaps::Args),
 
@@ -51,6 +58,10 @@ impl Cli {
         let globals = &self.globals;
         globals.enter_directory()?;
         match self.command {
+            Command::Init(args) => args.run(globals),
+            Command::Add(args) => args.run(globals),
+            Command::Regen(args) => args.run(globals),
+
             Command::Scan(args) => args.run(globals),
             Command::Gaps(args) => args.run(globals),
 

@@ -1,12 +1,17 @@
 //! `armsmith.toml`.
 
+mod file;
 mod overrides;
+pub mod stored;
+mod validate;
 
 use std::fmt;
 use std::path::PathBuf;
 
+pub use file::{ConfigFile, Setting, append, replace};
 pub use overrides::{KeyOverride, KeyRemoval, KeyVersion, Overrides, PropertyOverride, SwitchOverride, Unused};
 use serde::{Deserialize, Serialize};
+pub use validate::{PROVIDER_NAME_RULE, is_device_name, is_provider_name};
 
 use crate::model::{ApiVersion, TypeName};
 
@@ -15,7 +20,8 @@ pub const FILE_NAME: &str = "armsmith.toml";
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Config {
-    pub format_version: u32,
+    #[serde(rename = "format_version")]
+    _format_version: u32,
     pub specs: SpecsConfig,
     #[serde(default)]
     pub targets: Targets,
@@ -173,11 +179,4 @@ pub struct Silence {
     #[serde(default)]
     pub types: Vec<String>,
     pub reason: String,
-}
-
-/// Whether Windows takes a file or folder of this name for a device, whatever its extension.
-pub fn is_device_name(name: &str) -> bool {
-    let numbered = name.strip_prefix("com").or_else(|| name.strip_prefix("lpt"));
-    matches!(name, "con" | "prn" | "aux" | "nul")
-        || numbered.is_some_and(|rest| rest.len() == 1 && rest.parse::<u8>().is_ok())
 }

@@ -1,5 +1,6 @@
 //! `armsmith.lock`: what the last `regen` saw and wrote.
 
+mod format;
 mod offer;
 mod outline;
 
@@ -16,7 +17,8 @@ pub const FILE_NAME: &str = "armsmith.lock";
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Lock {
-    /// The commit of a git source.
+    /// The git source that `revision` is a commit of, as configured.
+    pub source: Option<String>,
     pub revision: Option<String>,
     #[serde(default)]
     pub targets: BTreeMap<Target, LockedTarget>,

@@ -103,12 +103,9 @@ pub struct KeyOutline {
 
 impl Outline {
     pub fn of(plan: &ResourcePlan) -> Self {
-        let operations = &plan.operations;
-        let used =
-            [&operations.create, &operations.read].into_iter().chain(&operations.update).chain(&operations.delete);
         Self {
             id: [plan.id.parent.as_str(), &plan.id.own].concat(),
-            operations: used.map(|operation| operation.method.as_str().to_owned()).collect(),
+            operations: plan.operations.all().map(|operation| operation.method.as_str().to_owned()).collect(),
             doc: digest(&plan.description),
             bare_not_found: plan.bare_not_found,
             patchable: texts(&plan.patchable),
@@ -183,7 +180,8 @@ fn texts<'a>(paths: impl IntoIterator<Item = &'a PropertyPath>) -> Vec<String> {
 
 fn requests(plan: &ResourcePlan) -> Vec<String> {
     let fixed = plan.fixed_parameters.iter().map(|fixed| format!("{} {} = {}", fixed.method, fixed.name, fixed.value));
-    let recovery = plan.soft_delete.iter().map(|soft| format!("{} = {} recovers {}", soft.mode, soft.recover, soft.deleted));
+    let recovery =
+        plan.soft_delete.iter().map(|soft| format!("{} = {} recovers {}", soft.mode, soft.recover, soft.deleted));
     let routes = plan.item.iter().flat_map(|item| {
         [Some(&item.create), item.update.as_ref(), item.pending.as_ref(), item.deleted.as_ref()].into_iter().flatten()
     });

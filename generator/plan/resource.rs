@@ -49,6 +49,12 @@ pub struct Operations {
     pub delete: Option<Arc<Operation>>,
 }
 
+impl Operations {
+    pub fn all(&self) -> impl Iterator<Item = &Operation> {
+        [&self.create, &self.read].into_iter().chain(&self.update).chain(&self.delete).map(Arc::as_ref)
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct FixedParameter {
     pub method: Method,

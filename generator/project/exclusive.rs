@@ -1,0 +1,38 @@
+//! Keeps two runs from changing a project at once. The system lets go when a run ends, however it ends.
+
+use std::fs::{File, TryLockError};
+use std::io;
+use std::path::Path;
+
+use miette::{IntoDiagnostic, Result, WrapErr};
+
+pub struct Guard {
+    _locked: File,
+}
+
+impl Guard {
+    pub fn wait(root: &Path) -> Result<Self> {
+        let locked = open(&Path::new(".").join(root)).and_then(|file| {
+            match file.try_lock() {
+                Err(TryLockError::WouldBlock) => {
+                    anstream::eprintln!("Waiting for another armsmith to finish with this project");
+                    file.lock()?;
+                }
+                other => other?,
+            }
+            Ok(file)
+        });
+        Ok(Self { _locked: locked.into_diagnostic().wrap_err("cannot lock the project's folder")? })
+    }
+}
+
+/// The project's files are replaced rather than rewritten, so a lock on one of them would not hold.
+#[cfg(unix)]
+fn open(folder: &Path) -> io::Result<File> {
+    File::open(folder)
+}
+
+#[cfg(not(unix))]
+fn open(folder: &Path) -> io::Result<File> {
+    File::options().create(true).truncate(false).write(true).open(folder.join(".armsmith.busy"))
+}

@@ -1,0 +1,147 @@
+//! Plans what a project configures.
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::{Gravity, Problem, Project};
+use crate::config::{ItemConfig, ResourceConfig, Setting, Unused};
+use crate::detect::Detector;
+use crate::model::{ApiVersion, Resource, TypeName, TypePatterns};
+use crate::plan::{self, Options, Outcome, ResourcePlan};
+use crate::read::Specs;
+
+/// One `[[resource]]` or `[[item]]`.
+pub struct Planned<'a> {
+    pub name: &'a str,
+    /// `None` for an item.
+    pub config: Option<&'a ResourceConfig>,
+    pub setting: Setting,
+    /// `None` if the specs lack it, or lack what it names.
+    pub outcome: Option<Outcome>,
+}
+
+impl Planned<'_> {
+    pub fn plan(&self) -> Option<&ResourcePlan> {
+        self.outcome.as_ref()?.plan.as_ref()
+    }
+}
+
+/// `resource` may be of another version than the configured one.
+pub fn plan_resource(config: &ResourceConfig, resource: &Resource) -> Outcome {
+    let options = Options { name: Some(&config.name), overrides: Some(&config.overrides) };
+    plan::plan(resource, &Detector::new(resource.api()).features(resource), options)
+}
+
+/// The error is the setting that doesn't fit these specs.
+pub fn plan_item(config: &ItemConfig, specs: &Specs) -> Result<Outcome, Unused> {
+    let parent = specs.pinned(&[parent_pin(config)]).pop().flatten();
+    plan::plan_item(config, &parent.ok_or_else(|| no_parent(config))?, &specs.apis_of_version(&config.api_version))
+}
+
+fn parent_pin(config: &ItemConfig) -> (TypeName, ApiVersion) {
+    (config.parent.type_name.clone(), config.parent.api_version.clone())
+}
+
+fn no_parent(config: &ItemConfig) -> Unused {
+    Unused::new(&["parent"], format!("the specs have no {} {}", config.parent.type_name, config.parent.api_version))
+}
+
+impl Project {
+    /// The configured types, each with its version.
+    pub fn pins(&self) -> Vec<(TypeName, ApiVersion)> {
+        self.config()
+            .resources
+            .iter()
+            .map(|resource| (resource.type_name.clone(), resource.api_version.clone()))
+            .collect()
+    }
+
+    /// The resources in their order, then the items. It reads only the pinned versions, unless one is missing.
+    pub fn plan(&self, specs: &Specs) -> (Vec<Planned<'_>>, Vec<Problem>) {
+        let config = self.config();
+        let pins = self.pins().into_iter().chain(config.items.iter().map(parent_pin)).collect_vec();
+        let found = specs.pinned(&pins);
+        let (resources, parents) = found.split_at(config.resources.len());
+        let mut planned: Vec<Planned> = (config.resources.par_iter().zip(resources).enumerate())
+            .map(|(index, (config, resource))| Planned {
+                name: &config.name,
+                config: Some(config),
+                setting: Setting::entry("resource", index),
+                outcome: resource.as_ref().map(|resource| plan_resource(config, resource)),
+            })
+            .collect();
+        let mut problems = missing(&planned, specs);
+
+        let versions = config.items.iter().map(|item| &item.api_version).unique();
+        let data_planes: HashMap<_, _> = versions.map(|version| (version, specs.apis_of_version(version))).collect();
+        for (index, (item, parent)) in config.items.iter().zip(parents).enumerate() {
+            let setting = Setting::entry("item", index);
+            let parent = parent.as_ref().ok_or_else(|| no_parent(item));
+            let outcome = parent.and_then(|parent| plan::plan_item(item, parent, &data_planes[&item.api_version]));
+            if let Err(Unused { keys, cause }) = &outcome {
+                let message = format!("`{}` is not generated: {cause}", item.name);
+                problems.push(Problem::new(
+                    Gravity::Failed,
+                    setting.join(keys),
+                    message,
+                    "Correct the setting, or remove the item.",
+                ));
+            }
+            planned.push(Planned { name: &item.name, config: None, setting, outcome: outcome.ok() });
+        }
+        problems.extend(planned.iter().flat_map(|planned| self.problems(planned, specs)));
+        (planned, problems)
+    }
+
+    fn problems(&self, planned: &Planned, specs: &Specs) -> Vec<Problem> {
+        let Planned { name, setting, outcome: Some(outcome), .. } = planned else { return Vec::new() };
+        let unused = outcome.unused.iter().map(|Unused { keys, cause }| {
+            let message = format!("the override `{}` of `{name}` does nothing: {cause}", keys.join(" "));
+            Problem::new(Gravity::Unused, setting.join(keys), message, "Correct the override, or remove it.")
+        });
+        // Losing a resource that users may have in their state is worse than never having had it.
+        let was_generated = self.lock.resources.get(*name).is_some_and(|locked| locked.plan.is_some());
+        let blocked = outcome.notes.iter().find(|note| note.kind.is_blocking()).map(|note| {
+            let line = specs.locator().line(&note.origin);
+            let message = format!("`{name}` is not generated: {} ({}:{line})", note.detail, note.origin.file);
+            let help = "Choose another version, patch the spec, or remove the resource. `armsmith gaps` says more.";
+            Problem::new(
+                if was_generated { Gravity::Failed } else { Gravity::Blocked },
+                setting.join(&["type"]),
+                message,
+                help,
+            )
+        });
+        unused.chain(blocked).collect()
+    }
+}
+
+fn missing(planned: &[Planned], specs: &Specs) -> Vec<Problem> {
+    let missing = planned.iter().filter(|planned| planned.outcome.is_none());
+    let missing = missing.filter_map(|planned| Some((planned.config?, &planned.setting))).collect_vec();
+    if missing.is_empty() {
+        return Vec::new();
+    }
+    let namespaces = missing.iter().map(|(config, _)| config.type_name.namespace()).unique().collect_vec();
+    let offered = specs.inventory(&TypePatterns::parse(&namespaces).unwrap_or_default(), |_| ());
+    let problem = |(config, setting): (&ResourceConfig, &Setting)| {
+        let ResourceConfig { name, type_name, api_version, .. } = config;
+        let versions = offered.versions(type_name).iter().map(|(listing, ())| &listing.version).join(", ");
+        let (key, cause, help) = if versions.is_empty() {
+            let near = crate::model::nearest(type_name.as_str(), offered.names().map(TypeName::as_str));
+            let help =
+                near.map_or("`armsmith scan` lists the types.".to_owned(), |near| format!("Did you mean `{near}`?"));
+            ("type", format!("the specs have no type {type_name}"), help)
+        } else {
+            (
+                "api_version",
+                format!("{type_name} has no version {api_version}"),
+                format!("Its versions are {versions}."),
+            )
+        };
+        Problem::new(Gravity::Failed, setting.join(&[key]), format!("`{name}` is not generated: {cause}"), help)
+    };
+    missing.into_iter().map(problem).collect()
+}

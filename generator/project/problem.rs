@@ -1,0 +1,34 @@
+//! What is wrong with one setting of a project. The rest of the project goes on.
+
+use miette::{Report, Severity};
+
+use crate::config::{ConfigFile, Setting};
+
+#[derive(Debug, Clone)]
+pub struct Problem {
+    pub gravity: Gravity,
+    pub setting: Setting,
+    pub message: String,
+    pub help: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Gravity {
+    /// A gap keeps a resource from being generated, and always has.
+    Blocked,
+    /// An override or patch does nothing. It fails `regen --check`.
+    Unused,
+    /// Something that was asked for could not be done.
+    Failed,
+}
+
+impl Problem {
+    pub fn new(gravity: Gravity, setting: Setting, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { gravity, setting, message: crate::report::one_line(&message.into()), help: help.into() }
+    }
+
+    pub fn report(&self, file: &ConfigFile) -> Report {
+        let severity = if self.gravity == Gravity::Failed { Severity::Error } else { Severity::Warning };
+        file.diagnostic(&self.setting, severity, &self.message, &self.help)
+    }
+}

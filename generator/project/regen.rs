@@ -1,0 +1,128 @@
+//! Works out all that `regen` would change, before any of it is written.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use itertools::Itertools;
+use miette::Result;
+use rayon::prelude::*;
+
+use super::changes::{self, Change, Comparison};
+use super::targets::Output;
+use super::{Gravity, Opened, Planned, Problem, Project};
+use crate::config::Target;
+use crate::emit::Ownership;
+use crate::lock::{self, Lock, LockedResource, LockedTarget, Offer, Outline};
+use crate::plan::ResourcePlan;
+
+/// Which versions of the specs are read.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Survey {
+    /// The lock keeps what it says of the others.
+    Pinned,
+    AllVersions,
+}
+
+#[derive(Default)]
+pub struct Regeneration {
+    /// How many resources and items have a plan.
+    pub generated: usize,
+    pub files: Vec<Change>,
+    /// What would change, but is in a file without our header.
+    pub refused: Vec<Change>,
+    pub lock: Option<Change>,
+    pub problems: Vec<Problem>,
+}
+
+impl Regeneration {
+    /// The lock comes last: until it is written, it still lists the files that the next run has to remove.
+    pub fn apply(&self) -> Result<()> {
+        changes::apply(&self.files)?;
+        changes::apply(self.lock.as_slice())
+    }
+}
+
+impl Project {
+    pub fn regenerate(&self, opened: &Opened, survey: Survey) -> Result<Regeneration> {
+        let specs = &opened.specs;
+        let (planned, problems) = self.plan(specs);
+        let generated = planned.iter().filter_map(Planned::plan).count();
+        let mut result =
+            Regeneration { generated, problems: [&opened.problems[..], &problems].concat(), ..Regeneration::default() };
+        let has_failure = problems.iter().any(|problem| problem.gravity == Gravity::Failed);
+        if has_failure && generated == 0 {
+            return Ok(result);
+        }
+
+        let offers = if survey == Survey::AllVersions { lock::offers(specs, &self.pins()) } else { Vec::new() };
+        let mut lock = Lock {
+            source: opened.revision.as_ref().map(|_| self.config().specs.source.clone()),
+            revision: opened.revision.clone(),
+            targets: BTreeMap::new(),
+            resources: self.locked_resources(&planned, offers),
+        };
+        for output in self.emit(&planned, specs)? {
+            let (target, locked, Comparison { changes, refused }) = self.compare(output, has_failure)?;
+            lock.targets.insert(target, locked);
+            result.files.extend(changes);
+            result.refused.extend(refused);
+        }
+        result.lock = self.lock_change(&lock)?;
+        Ok(result)
+    }
+
+    /// After a failure nothing is removed, since it may be the failed resource's.
+    fn compare(
+        &self,
+        Output { target, folder, files }: Output,
+        keep_stale: bool,
+    ) -> Result<(Target, LockedTarget, Comparison)> {
+        let output = folder.to_string_lossy().replace('\\', "/");
+        let before = self.lock.targets.get(&target).filter(|before| before.output == output);
+        let written = before.map_or(&[][..], |before| &before.files);
+        let (kept, removable) = if keep_stale { (written, &[][..]) } else { (&[][..], written) };
+        let generated =
+            files.iter().filter(|file| file.ownership == Ownership::Generated).map(|file| file.path.to_string());
+        let locked = LockedTarget { output, files: generated.chain(kept.iter().cloned()).sorted().dedup().collect() };
+        Ok((target, locked, changes::compare(&self.root.join(folder), files, removable)?))
+    }
+
+    /// `offers` has an entry for each configured resource, or none.
+    fn locked_resources(&self, planned: &[Planned], offers: Vec<Vec<Offer>>) -> BTreeMap<String, LockedResource> {
+        let offers = offers.into_iter().map(Some).pad_using(planned.len(), |_| None).collect_vec();
+        let entries = planned.par_iter().zip(offers).filter_map(|(planned, offers)| {
+            Some((planned.name.to_owned(), locked_resource(planned, offers, self.lock.resources.get(planned.name))?))
+        });
+        entries.collect()
+    }
+}
+
+/// A resource that has failed keeps its entry, so that `drift` goes on reporting what it was.
+fn locked_resource(
+    planned: &Planned,
+    offers: Option<Vec<Offer>>,
+    before: Option<&LockedResource>,
+) -> Option<LockedResource> {
+    let plan = planned.plan();
+    if planned.outcome.is_none() || (plan.is_none() && before.is_some_and(|before| before.plan.is_some())) {
+        return before.cloned();
+    }
+    let of_config = planned.config.map(|config| (&config.type_name, &config.api_version));
+    let (type_name, api_version) = plan.map(|plan| (&plan.type_name, plan.api_version())).or(of_config)?;
+    let before = before.filter(|before| before.type_name == *type_name);
+    Some(LockedResource {
+        type_name: type_name.clone(),
+        api_version: api_version.clone(),
+        files: plan.map(spec_files).unwrap_or_default(),
+        offers: offers.or_else(|| Some(before?.offers.clone())).unwrap_or_default(),
+        plan: plan.map(Outline::of),
+    })
+}
+
+fn spec_files(plan: &ResourcePlan) -> Vec<String> {
+    let attributes = plan.objects.iter().flat_map(|object| &object.attributes);
+    let origins = attributes
+        .flat_map(|attribute| attribute.schema.map(|id| &plan.api[id].origin).into_iter().chain([&attribute.origin]));
+    let files: BTreeSet<&str> =
+        origins.chain(plan.operations.all().map(|operation| &operation.origin)).map(|origin| &*origin.file).collect();
+    files.into_iter().filter(|file| !file.is_empty()).map(str::to_owned).collect()
+}
