@@ -75,6 +75,10 @@ impl Body {
     }
 }
 
+pub fn import(address: &str, id: &str) -> String {
+    format!("import {{\n  to = {address}\n  id = {}\n}}", quote(id))
+}
+
 /// The attributes that have a value, in the order that people write them: name, place, then the rest.
 fn set_attributes<'a>(object: &'a Object, state: &'a State) -> impl Iterator<Item = (&'a Attribute, &'a Value)> {
     let set = object.attributes.iter().filter_map(|attribute| Some((attribute, state.get(&attribute.name)?)));

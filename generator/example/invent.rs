@@ -18,6 +18,7 @@ pub const BOTH: &str = "SystemAssigned, UserAssigned";
 
 pub const IDENTITY_ID: &str = "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/example/providers/\
                                Microsoft.ManagedIdentity/userAssignedIdentities/example";
+pub const VAULT_NAME: &str = "example-vault";
 pub const KEY_URL: &str = "https://example-vault.vault.azure.net/keys/example";
 pub const KEY_VERSION: &str = "0123456789abcdef0123456789abcdef";
 
@@ -148,7 +149,7 @@ fn scalar(attribute: &Attribute) -> Value {
     match (attribute.kind.element(), allowed) {
         _ if attribute.role == Role::KeyIdentity => IDENTITY_ID.into(),
         _ if attribute.name == "key_vault_id" => {
-            format!("{group}/providers/Microsoft.KeyVault/vaults/example-vault").into()
+            format!("{group}/providers/Microsoft.KeyVault/vaults/{VAULT_NAME}").into()
         }
         (Type::Bool, _) => true.into(),
         (Type::Integer, allowed) => allowed.and_then(|number| number.as_i64()).unwrap_or(1).into(),

@@ -7,7 +7,7 @@ use miette::Result;
 use super::{Subject, render, schema, source};
 use crate::config::{KeyRemoval, KeyVersion};
 use crate::emit::{File, HEADER};
-use crate::example::hcl::Body;
+use crate::example::hcl::{self, Body};
 use crate::example::{State, invent};
 use crate::plan::{Attribute, IdentityBlock, KeyBlock, Object, Presence, ResourcePlan, Role, Type, Validator};
 use crate::report::inline_markdown;
@@ -109,10 +109,7 @@ fn companion_page(subject: &Subject, attribute: &Attribute, block: &KeyBlock) ->
 }
 
 fn import(subject: &Subject, name: &str) -> String {
-    format!(
-        "import {{\n  to = {name}.example\n  id = {}\n}}",
-        crate::example::hcl::quote(&subject.instance.id.whole(subject.plan))
-    )
+    hcl::import(&format!("{name}.example"), &subject.instance.id.whole(subject.plan))
 }
 
 fn section(plan: &ResourcePlan, nested: Option<&str>, object: &Object) -> Section {

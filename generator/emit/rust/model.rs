@@ -98,12 +98,12 @@ fn write(attribute: &Attribute, key: Option<&KeyBlock>) -> Option<TokenStream> {
     let (field, pointer) = (names::field(&attribute.name), pointer(&attribute.path));
     Some(match &attribute.role {
         _ if attribute.presence == Presence::Computed => return None,
-        Role::Id | Role::IdPart => return None,
+        Role::Id | Role::IdPart if pointer.is_empty() => return None,
         Role::KeyIdentity if key.and_then(blocks::selector).is_some() => quote! {
             body.set(#pointer, &self.#field);
             Self::IDENTITY_KIND.expand(self.#field.is_some(), body);
         },
-        Role::Field | Role::KeyIdentity => quote!(body.set(#pointer, &self.#field);),
+        Role::Id | Role::IdPart | Role::Field | Role::KeyIdentity => quote!(body.set(#pointer, &self.#field);),
         Role::Variant(tag) => quote!(body.variant(#pointer, #tag, &self.#field);),
         Role::Identity(_) => quote!(Self::IDENTITY.expand(&self.#field, body);),
         Role::Key(_) if matches!(attribute.kind, Type::Object(_)) => quote!(body.key(&self.#field);),

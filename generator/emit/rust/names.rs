@@ -12,8 +12,8 @@ use crate::plan::{ObjectId, ResourcePlan};
 
 /// What a resource's module may import or take from the prelude.
 const RESERVED_TYPES: &str = "Attribute BTreeMap Body Default Fields IdError IdFormat Identity IdentityIds IdentityShape \
-    Json KeyForm KeyRemoval KeyShape KeySwitch KeyVersion Model NestedItem None Ok Option Reference Reply Resource \
-    ResourceModel Result Route Self SoftDelete Some String Type Validator Vec";
+    Json KeyForm KeyRemoval KeyShape KeySwitch KeyVersion Model NestedItem None Ok Option Parameter Reference Reply \
+    Resource ResourceModel Result Route Self SoftDelete Some String Type Validator Vec";
 
 pub(super) fn provider_binary(provider: &str) -> String {
     format!("terraform-provider-{provider}")

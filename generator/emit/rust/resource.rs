@@ -7,8 +7,8 @@ use quote::{format_ident, quote};
 
 use super::names::pointer;
 use super::{Subject, blocks, id, model, source};
-use crate::model::{Method, PropertyPath};
-use crate::plan::{NestedItem, ObjectId, ResourcePlan, Role, SoftDelete, Type};
+use crate::model::{Method, ParameterLocation, PropertyPath};
+use crate::plan::{FixedParameter, NestedItem, ObjectId, ResourcePlan, Role, SoftDelete, Type};
 
 const ALWAYS_USED: [&str; 10] =
     ["Attribute", "Body", "Fields", "IdError", "IdFormat", "Model", "Reply", "Resource", "ResourceModel", "Type"];
@@ -45,6 +45,7 @@ fn settings(plan: &ResourcePlan) -> impl Iterator<Item = TokenStream> {
         (!paths.is_empty()).then(|| quote!(&[#(#pointers),*]))
     };
     let description = &*plan.description;
+    let parameters = plan.fixed_parameters.iter().map(parameter);
     let settings = [
         (!description.is_empty()).then(|| quote!(.doc(#description))),
         pointers(&plan.patchable).map(|list| quote!(.patchable(#list))),
@@ -52,10 +53,17 @@ fn settings(plan: &ResourcePlan) -> impl Iterator<Item = TokenStream> {
         (!plan.has_body()).then(|| quote!(.without_body())),
         plan.operations.delete.is_none().then(|| quote!(.without_delete())),
         plan.bare_not_found.then(|| quote!(.bare_not_found())),
+        (!plan.fixed_parameters.is_empty()).then(|| quote!(.parameters(&[#(Parameter::#parameters),*]))),
         plan.soft_delete.as_ref().map(soft_delete),
         plan.item.as_ref().map(|item| nested(item, plan.operations.create.method)),
     ];
     settings.into_iter().flatten()
+}
+
+fn parameter(FixedParameter { method, location, name, value }: &FixedParameter) -> TokenStream {
+    let place = if *location == ParameterLocation::Header { quote!(Header) } else { quote!(Query) };
+    let method = method.to_string();
+    quote!(#place { method: #method, name: #name, value: #value })
 }
 
 fn soft_delete(SoftDelete { deleted, mode, recover }: &SoftDelete) -> TokenStream {
@@ -88,6 +96,7 @@ fn imports(plan: &ResourcePlan) -> TokenStream {
     let mut used = BTreeSet::from(ALWAYS_USED);
     used.extend(plan.soft_delete.as_ref().map(|_| "SoftDelete"));
     used.extend(plan.item.iter().flat_map(|_| ["NestedItem", "Route"]));
+    used.extend(plan.fixed_parameters.first().map(|_| "Parameter"));
     let mut has_map = false;
     for attribute in plan.objects.iter().flat_map(|object| &object.attributes) {
         has_map |= is_or_holds_map(&attribute.kind);
