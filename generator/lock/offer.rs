@@ -96,7 +96,7 @@ impl Survey {
             identity: features.identity.as_ref().map(|identity| identity.model),
             identity_path: features.identity.as_ref().map(|identity| identity.path.to_string()),
             keys: keys.collect(),
-            gaps: gaps.iter().map(|gap| KnownGap::of(gap)).collect(),
+            gaps: gaps.iter().map(|gap| KnownGap::of(gap, &resource.name)).collect(),
             ..Offer::bare(&listing)
         };
         (listing, Self { offer, origin: resource.path.put.origin.clone(), gaps })
@@ -111,8 +111,9 @@ impl Offer {
 }
 
 impl KnownGap {
-    fn of(gap: &Gap) -> Self {
-        let severity = Target::ALL.into_iter().filter_map(|target| Some((target, gap.cost.to(target)?)));
+    fn of(gap: &Gap, name: &TypeName) -> Self {
+        let cost = gap.cost_to(name);
+        let severity = Target::ALL.into_iter().filter_map(|target| Some((target, cost.to(target)?)));
         let severity = severity.filter(|(_, severity)| *severity > Severity::Note).collect();
         Self { rule: gap.rule.id.to_owned(), subject: gap.subject.clone(), severity }
     }

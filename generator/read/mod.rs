@@ -3,6 +3,7 @@
 mod api;
 mod document;
 mod folders;
+mod identical;
 mod inheritance;
 mod keywords;
 mod limits;
@@ -21,5 +22,6 @@ mod tests;
 mod tree;
 
 pub use document::Unreadable;
+pub use identical::Identical;
 pub use locator::{Locator, member_spans};
 pub use specs::Specs;

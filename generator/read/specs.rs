@@ -22,10 +22,10 @@ use crate::model::{Api, ApiVersion, Inventory, Listing, Resource, TypeName, Type
 const FOLDERS_WORTH_A_BAR: usize = 200;
 
 pub struct Specs {
-    tree: Tree,
-    folders: Arc<[Folder]>,
+    pub(super) tree: Tree,
+    pub(super) folders: Arc<[Folder]>,
     shared: SharedDocuments,
-    unreadable: Mutex<BTreeSet<Unreadable>>,
+    unreadable: Arc<Mutex<BTreeSet<Unreadable>>>,
 }
 
 impl Specs {
@@ -58,7 +58,7 @@ impl Specs {
                 source.display()
             );
         }
-        let unreadable = Mutex::new(failures.into_iter().collect());
+        let unreadable = Arc::new(Mutex::new(failures.into_iter().collect()));
         Ok(Self { tree, folders: folders.into(), shared: SharedDocuments::default(), unreadable })
     }
 
@@ -66,8 +66,19 @@ impl Specs {
     pub fn with_overlay(&self, texts: BTreeMap<String, String>) -> Self {
         let mut tree = self.tree.clone();
         tree.overlay.extend(texts);
-        let unreadable = Mutex::new(self.unreadable().into_iter().collect());
+        let unreadable = Arc::new(Mutex::new(self.unreadable().into_iter().collect()));
         Self { tree, folders: self.folders.clone(), shared: SharedDocuments::default(), unreadable }
+    }
+
+    /// A part of these specs. What it can't read counts for the whole.
+    pub(super) fn with_folders(&self, keep: impl Fn(&Folder) -> bool) -> Self {
+        let folders = self.folders.iter().filter(|folder| keep(folder)).cloned().collect();
+        Self {
+            tree: self.tree.clone(),
+            folders,
+            shared: SharedDocuments::default(),
+            unreadable: self.unreadable.clone(),
+        }
     }
 
     /// The folder that file names are relative to.
