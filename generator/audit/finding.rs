@@ -120,13 +120,18 @@ impl Finding {
             (Supply::Later(sources), None) => (Status::Unknown, None, in_specs(&sources[0])),
         };
         let (blockers, breaks) = upgrade.as_ref().map_or((&[][..], None), |it| (&it.blockers[..], it.breaks.clone()));
+        let caveat = if subject.siblings.is_empty() { "" } else { " (for the type, which other resources share)" };
         Self {
             terraform_resource: name.clone(),
             type_name: mapping.type_name.clone(),
             api_version: in_use.clone(),
             feature: *feature,
             status,
-            message: format!("{}; {}", lacking(*feature), prospect(status, in_use, since.unwrap_or(in_use), blockers)),
+            message: format!(
+                "{}; {}{caveat}",
+                lacking(*feature),
+                prospect(status, in_use, since.unwrap_or(in_use), blockers)
+            ),
             since: since.cloned(),
             path,
             shared_with: subject.siblings.iter().map(|sibling| sibling.name.clone()).collect(),

@@ -1,5 +1,6 @@
 //! Compares an azurerm checkout with the specs: which resources lack an identity or a key that their API offers.
 
+mod catalogue;
 mod finding;
 mod offer;
 mod provision;
@@ -16,8 +17,7 @@ use rayon::prelude::*;
 pub use finding::{Audit, Finding};
 
 use crate::checkout::Checkout;
-use crate::detect::{Detector, Features};
-use crate::model::{Inventory, Listing, TypePatterns};
+use crate::model::TypePatterns;
 use crate::read::Specs;
 use finding::UnmappedResource;
 use subject::Subject;
@@ -26,7 +26,7 @@ pub fn audit(checkout: &Checkout, specs: &Specs) -> Result<Audit> {
     let resources = checkout.resources()?;
     let subjects = Subject::all(&resources);
     let types = TypePatterns::of_types(subjects.iter().map(|subject| subject.mapping.type_name.clone()).unique());
-    let inventory = read_features(specs, &types);
+    let inventory = catalogue::read(specs, &types);
 
     let judge = |subject| verdict::judge(subject, &inventory, checkout.root());
     let verdicts: Vec<_> = subjects.par_iter().flat_map_iter(judge).collect();
@@ -37,13 +37,4 @@ pub fn audit(checkout: &Checkout, specs: &Specs) -> Result<Audit> {
     let unmapped = resources.iter().filter_map(UnmappedResource::of).collect_vec();
     let has_specs = inventory.names().next().is_some();
     Ok(Audit { has_specs, mapped: resources.len() - unmapped.len(), findings: findings.collect(), unmapped, types })
-}
-
-fn read_features(specs: &Specs, patterns: &TypePatterns) -> Inventory<Features> {
-    let entries = specs.map_apis(patterns, |api| {
-        let detector = Detector::new(api);
-        let chosen = api.resources.iter().filter(|resource| patterns.matches(&resource.name));
-        chosen.map(|resource| (Listing::new(api, resource), detector.features(resource))).collect_vec()
-    });
-    entries.into_iter().flatten().collect()
 }

@@ -49,7 +49,9 @@ impl<'a> Provision<'a> {
         // A key's field called `identity` can't be told from the resource's own.
         let is_distinct = |offer: &&Offer| offer.key.is_none() || offer.path.fields().next_back() != Some("identity");
         let in_schema = match feature {
-            Feature::Identity => self.identity.is_some(),
+            Feature::Identity => {
+                self.identity.is_some() || self.subject.resource.schema.iter().any(is_assigned_identity)
+            }
             Feature::UserAssignedIdentity => !self.identity.is_some_and(is_system_only),
             Feature::Cmk => !self.keys.is_empty(),
             Feature::CmkIdentity => self.keys.iter().flat_map(|(_, block)| *block).any(picks_identity),
@@ -110,6 +112,11 @@ fn is_system_only(identity: &Attribute) -> bool {
             .unique()
             .eq(["type"]),
     }
+}
+
+/// An identity that a host assigns in place of the resource's own.
+fn is_assigned_identity(attribute: &Attribute) -> bool {
+    attribute.name.ends_with("_assigned_identity") && !attribute.settable
 }
 
 fn picks_identity(attribute: &Attribute) -> bool {

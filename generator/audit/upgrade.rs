@@ -56,7 +56,7 @@ fn candidates<'a>(verdict: &'a Verdict) -> &'a [Source<'a>] {
 
 fn blockers(resource: &Resource) -> Vec<Gap> {
     let mut gaps = gaps::check(resource.api(), Severity::Blocking);
-    gaps.retain(|gap| gap.cost.to(Target::Azurerm) == Some(Severity::Blocking) && gap.types.contains(&resource.name));
+    gaps.retain(|gap| gap.cost_to(&resource.name).to(Target::Azurerm) == Some(Severity::Blocking));
     gaps
 }
 

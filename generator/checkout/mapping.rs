@@ -16,6 +16,11 @@ pub fn map(root: &Path, reach: &Reach, import_id: Option<&str>) -> Result<Mappin
     }
     let calls = reach.calls.iter().unique_by(|call| (&call.client, &call.method));
     let requests = calls.map(|call| Request::read(root, call)).collect_vec();
+    let mut writes =
+        requests.iter().filter(|request| matches!(request.verb, Some(Method::Put | Method::Patch | Method::Delete)));
+    if writes.clone().next().is_some() && writes.all(|request| request.to_data_plane) {
+        return Err(Unmapped::DataPlane);
+    }
     // An association's ID joins two IDs, of which it changes the first.
     let documented = import_id.and_then(|id| type_of_id(id.split(['|', ';']).next()?));
     let type_name = choose_type(&requests, documented)?;
@@ -31,9 +36,6 @@ pub fn map(root: &Path, reach: &Reach, import_id: Option<&str>) -> Result<Mappin
     let Some((request, version)) = chosen.and_then(|request| Some((request, request.version.clone()?))) else {
         return by_imports(reach, type_name);
     };
-    if request.call.client.package.contains("/data-plane/") {
-        return Err(Unmapped::DataPlane);
-    }
     let mut deletes = requests.iter().filter(|request| request.verb == Some(Method::Delete));
     Ok(Mapping {
         owned: deletes.any(|request| exact(&request) || untold(&request)),

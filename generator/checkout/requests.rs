@@ -42,14 +42,23 @@ pub struct Request<'a> {
     pub version: Option<ApiVersion>,
     /// The Go type of the body.
     pub model: Option<String>,
+    pub to_data_plane: bool,
 }
 
 impl<'a> Request<'a> {
     pub fn read(root: &Path, call: &'a SdkCall) -> Self {
         let folder = root.join("vendor").join(&*call.client.package);
         let version = version_of_package(&call.client.package);
+        let to_data_plane = call.client.package.contains("/data-plane/");
         let Some(source) = preparing_function(&folder, call) else {
-            return Self { call, verb: verb_by_name(&call.method), type_name: None, version, model: None };
+            return Self {
+                call,
+                verb: verb_by_name(&call.method),
+                type_name: None,
+                version,
+                model: None,
+                to_data_plane,
+            };
         };
         let path = captured(&WHOLE_PATH, &source).map(str::to_owned).or_else(|| {
             let id = id_format(root, &folder, captured(&ID_TYPE, &source)?)?;
@@ -64,6 +73,8 @@ impl<'a> Request<'a> {
             type_name: path.as_deref().and_then(type_of_id),
             version: captured(&FIXED_VERSION, &source).map(ApiVersion::new).or(version),
             model: body_type(&source).map(str::to_owned),
+            // A data plane's host differs for each account.
+            to_data_plane: to_data_plane || source.contains("WithCustomBaseURL"),
         }
     }
 }

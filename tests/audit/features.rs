@@ -1,0 +1,102 @@
+//! What counts as lacking a feature, and what as having it.
+
+use serde_json::{Value, json};
+
+use crate::provider::{Resource, WIDGET};
+use crate::specs::{any_identity, encryption, identity, object, widgets, with_key};
+use crate::{NOTHING, Scene};
+
+const SENDS_KEY: &str = "payload.Properties.Encryption = &api.Encryption{KeyURL: key}";
+
+fn findings(resources: &[Resource], members: Value) -> Vec<String> {
+    Scene::new(resources, &[widgets("2023-01-01", members)]).findings()
+}
+
+#[test]
+fn no_identity_is_one_finding_in_either_style() {
+    for typed in [false, true] {
+        assert_eq!(findings(&[Resource { typed, ..WIDGET }], any_identity()), ["widget identity available 2023-01-01"]);
+    }
+}
+
+#[test]
+fn only_a_settable_top_level_block_is_an_identity() {
+    for schema in [
+        r#""identity": commonschema.SystemAssignedIdentityComputed(),"#,
+        r#""business_identity": {Optional: true}, "use_managed_identity": {Optional: true},"#,
+        r#""output": {Optional: true, Elem: &pluginsdk.Resource{Schema: map[string]*pluginsdk.Schema{"identity": {Optional: true}}}},"#,
+    ] {
+        assert_eq!(findings(&[Resource { schema, ..WIDGET }], any_identity()).len(), 1, "{schema}");
+    }
+}
+
+#[test]
+fn an_identity_that_the_code_fills_in_counts_but_one_that_it_copies_back_does_not() {
+    let filled = Resource { fills: "payload.Identity = identityOfStorage(d)", ..WIDGET };
+    assert_eq!(findings(&[filled], any_identity()), NOTHING);
+    let copied = Resource { fills: "old := client.Get(ctx, id)\n\tpayload.Identity = old.Model.Identity", ..WIDGET };
+    assert_eq!(findings(&[copied], any_identity()).len(), 1);
+}
+
+#[test]
+fn an_identity_that_the_service_assigns_is_no_finding() {
+    let mut assigned = identity(&["SystemAssigned"]);
+    assigned["readOnly"] = json!(true);
+    assert_eq!(findings(&[WIDGET], json!({ "identity": assigned })), NOTHING);
+}
+
+#[test]
+fn a_system_identity_lacks_only_what_the_api_takes() {
+    let by_hand = r#""identity": {Optional: true, Elem: &pluginsdk.Resource{Schema: map[string]*pluginsdk.Schema{
+        "type": {Required: true}, "principal_id": {Computed: true}}}},"#;
+    for schema in [r#""identity": commonschema.SystemAssignedIdentityOptional(),"#, by_hand] {
+        let resources = [Resource { schema, ..WIDGET }];
+        assert_eq!(findings(&resources, any_identity()), ["widget user_assigned_identity available 2023-01-01"]);
+        assert_eq!(findings(&resources, json!({ "identity": identity(&["SystemAssigned"]) })), NOTHING);
+    }
+    let both = Resource { schema: r#""identity": commonschema.SystemOrUserAssignedIdentityOptional(),"#, ..WIDGET };
+    assert_eq!(findings(&[both], any_identity()), NOTHING);
+}
+
+#[test]
+fn a_key_counts_by_its_argument_or_by_the_request() {
+    let lookalike = Resource { schema: r#""infrastructure_encryption_enabled": {Optional: true},"#, ..WIDGET };
+    assert_eq!(findings(&[lookalike], with_key()), ["widget cmk available 2023-01-01"]);
+    let indirect = Resource { schema: r#""disk_encryption_set_id": {Optional: true},"#, ..WIDGET };
+    assert_eq!(findings(&[indirect], with_key()), NOTHING);
+    let oddly_named = Resource { schema: r#""wrapper": {Optional: true},"#, fills: SENDS_KEY, ..WIDGET };
+    assert_eq!(findings(&[oddly_named], with_key()), ["widget cmk_identity available 2023-01-01"]);
+    let complete =
+        Resource { fills: "payload.Encryption = api.Encryption{KeyURL: key, UserAssignedIdentity: id}", ..WIDGET };
+    assert_eq!(findings(&[complete], with_key()), NOTHING);
+}
+
+#[test]
+fn a_companion_counts_for_its_parent_and_is_never_judged() {
+    let schema = r#""key_vault_key_id": {Required: true},"#;
+    let companion =
+        Resource { name: "widget_customer_managed_key", deletes: false, schema, fills: SENDS_KEY, ..WIDGET };
+    assert_eq!(findings(&[WIDGET, companion], with_key()), ["widget cmk_identity available 2023-01-01"]);
+}
+
+#[test]
+fn a_sibling_with_the_feature_hides_nothing_and_is_named() {
+    let fills = "payload.Identity = expand(d)";
+    let sibling = Resource { name: "fancy_widget", fills, ..WIDGET };
+    let scene = Scene::new(&[WIDGET, sibling], &[widgets("2023-01-01", any_identity())]);
+    assert_eq!(scene.findings(), ["widget identity available 2023-01-01"]);
+    assert_eq!(scene.report()["findings"][0]["shared_with"], json!(["azurerm_fancy_widget"]));
+}
+
+#[test]
+fn a_key_of_one_subtype_is_not_claimed_for_another() {
+    let mut spec = widgets("2023-01-01", json!({ "kind": { "type": "string" } }));
+    let subtype = |value: &str, members| json!({ "allOf": [{ "$ref": "#/definitions/Body" }], "x-ms-discriminator-value": value, "properties": members });
+    spec["definitions"]["Body"]["discriminator"] = json!("kind");
+    spec["definitions"]["PlainWidget"] = subtype("Plain", json!({}));
+    spec["definitions"]["SealedWidget"] =
+        subtype("Sealed", json!({ "properties": object(json!({ "encryption": encryption() })) }));
+    let plain = Resource { name: "plain_widget", fills: "payload = api.PlainWidget{}", ..WIDGET };
+    let sealed = Resource { name: "sealed_widget", fills: "payload = api.SealedWidget{}", ..WIDGET };
+    assert_eq!(Scene::new(&[plain, sealed], &[spec]).findings(), ["sealed_widget cmk available 2023-01-01"]);
+}

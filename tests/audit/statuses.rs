@@ -1,0 +1,110 @@
+//! What can be done about a missing feature.
+
+use serde_json::{Value, json};
+
+use crate::provider::{Resource, Sdk, WIDGET, sdk_folder};
+use crate::specs::{any_identity, object, widgets, with_key};
+use crate::support::write;
+use crate::{NOTHING, Scene};
+
+const NEWER_THAN_THE_SPECS: Resource = Resource { version: "2026-01-01", ..WIDGET };
+
+fn bare() -> Value {
+    widgets("2023-01-01", json!({}))
+}
+
+/// It has an identity, and a reference that leads nowhere.
+pub fn broken(version: &str) -> Value {
+    let mut members = any_identity();
+    members["sku"] = json!({ "$ref": "#/definitions/Missing" });
+    widgets(version, members)
+}
+
+#[test]
+fn available_has_evidence_on_both_sides() {
+    let scene = Scene::new(&[WIDGET], &[widgets("2022-01-01", with_key()), widgets("2023-01-01", with_key())]);
+    assert_eq!(scene.findings(), ["widget cmk available 2022-01-01"]);
+    let report = scene.report();
+    let lines = report["findings"][0]["evidence"].as_array().unwrap().iter().map(|evidence| scene.line_of(evidence));
+    let expected = ["func resourceWidget()", "client.CreateOrUpdate(", "\"keyUrl\""];
+    itertools::zip_eq(lines, expected).for_each(|(line, text)| assert!(line.contains(text), "{line}"));
+}
+
+#[test]
+fn an_upgrade_names_the_first_stable_version_and_what_it_breaks() {
+    let coloured = widgets("2023-01-01", json!({ "properties": object(json!({ "colour": { "type": "string" } })) }));
+    let later = ["2023-06-01-preview", "2024-01-01", "2025-01-01"].map(|version| widgets(version, any_identity()));
+    let scene = Scene::new(&[WIDGET], &[&[coloured], &later[..]].concat());
+    assert_eq!(scene.findings(), ["widget identity needs_upgrade 2024-01-01"]);
+    let breaks = &scene.report()["findings"][0]["breaks"];
+    assert!(breaks.as_array().unwrap().len() == 1 && breaks[0].as_str().unwrap().contains("`colour`"), "{breaks}");
+}
+
+#[test]
+fn a_preview_is_named_even_if_it_is_older() {
+    for version in ["2022-01-01-preview", "2024-01-01-preview"] {
+        let scene = Scene::new(&[WIDGET], &[bare(), widgets(version, any_identity())]);
+        assert_eq!(scene.findings(), [format!("widget identity preview_only {version}")]);
+    }
+}
+
+#[test]
+fn a_feature_that_was_withdrawn_is_no_finding() {
+    assert_eq!(Scene::new(&[WIDGET], &[widgets("2022-01-01", any_identity()), bare()]).findings(), NOTHING);
+}
+
+#[test]
+fn blocked_names_its_gap_until_a_later_version_is_free_of_it() {
+    let scene = Scene::new(&[WIDGET], &[bare(), broken("2024-01-01")]);
+    assert_eq!(scene.findings(), ["widget identity blocked 2024-01-01"]);
+    let mut gap = scene.report()["findings"][0]["blocked_by"][0].take();
+    assert!(gap["message"].as_str().unwrap().contains("Missing"), "{gap}");
+    gap["side"] = json!("specs");
+    assert!(["sku", "Missing"].iter().any(|word| scene.line_of(&gap).contains(word)));
+
+    let scene = Scene::new(&[WIDGET], &[bare(), broken("2024-01-01"), widgets("2025-01-01", any_identity())]);
+    assert_eq!(scene.findings(), ["widget identity needs_upgrade 2025-01-01"]);
+}
+
+#[test]
+fn the_sdk_speaks_for_a_version_that_the_specs_lack() {
+    let model = "Identity *identity.SystemAndUserAssignedMap `json:\"identity,omitempty\"`";
+    let scene = Scene::new(&[Resource { model, ..NEWER_THAN_THE_SPECS }], &[bare()]);
+    assert_eq!(scene.findings(), ["widget identity available 2026-01-01"]);
+    let evidence = &scene.report()["findings"][0]["evidence"][2];
+    assert_eq!((evidence["side"].as_str(), scene.line_of(evidence).trim()), (Some("sdk"), model));
+
+    let dropped = Scene::new(&[NEWER_THAN_THE_SPECS], &[widgets("2023-01-01", any_identity())]);
+    assert_eq!(dropped.findings(), NOTHING);
+}
+
+#[test]
+fn the_sdk_shows_a_key_inside_its_nested_models() {
+    let resource = Resource { model: "Properties *Settings `json:\"properties\"`", ..NEWER_THAN_THE_SPECS };
+    let scene = Scene::new(&[resource], &[widgets("2023-01-01", with_key())]);
+    let folder = sdk_folder(&scene.path("provider"), &resource);
+    let model = |name: &str, field: &str| format!("package widgets\n\ntype {name} struct {{\n\t{field}\n}}\n");
+    write(&folder.join("model_settings.go"), model("Settings", "Encryption *Encryption `json:\"encryption\"`"));
+    write(&folder.join("model_encryption.go"), model("Encryption", "KeyURL *string `json:\"keyUrl\"`"));
+    assert_eq!(scene.findings(), ["widget cmk available 2023-01-01"]);
+}
+
+#[test]
+fn with_neither_spec_nor_sdk_the_status_is_unknown() {
+    let resource = Resource { sdk: Sdk::NotVendored, ..NEWER_THAN_THE_SPECS };
+    assert_eq!(
+        Scene::new(&[resource], &[widgets("2023-01-01", any_identity())]).findings(),
+        ["widget identity unknown -"]
+    );
+}
+
+#[test]
+fn what_can_be_done_today_comes_first() {
+    let resources =
+        [Resource { name: "a_widget", ..WIDGET }, Resource { name: "b_widget", version: "2024-01-01", ..WIDGET }];
+    let scene = Scene::new(&resources, &[bare(), widgets("2024-01-01", any_identity())]);
+    assert_eq!(
+        scene.findings(),
+        ["b_widget identity available 2024-01-01", "a_widget identity needs_upgrade 2024-01-01"]
+    );
+}
