@@ -13,7 +13,7 @@ pub struct Timeline {
     pub milestones: Vec<Milestone>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub struct Milestone {
     pub version: String,
     pub preview: bool,

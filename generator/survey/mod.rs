@@ -12,18 +12,19 @@ use itertools::Itertools;
 
 use crate::detect::Detector;
 use crate::gaps;
-use crate::model::{Inventory, Listing, TypePatterns};
+use crate::model::{Api, Inventory, Listing, TypePatterns};
 use crate::read::Specs;
 
 pub fn read(specs: &Specs, patterns: &TypePatterns) -> Inventory<Summary> {
-    let entries = specs.map_apis(patterns, |api| {
-        let detector = Detector::new(api);
-        let features = api.resources.iter().map(|resource| detector.features(resource)).collect_vec();
-        let support = gaps::support(api, &features);
-        let all = api.resources.iter().zip(&features).zip(support);
-        all.filter(|((resource, _), _)| patterns.matches(&resource.name))
-            .map(|((resource, features), support)| (Listing::new(api, resource), Summary::new(features, support)))
-            .collect_vec()
-    });
-    entries.into_iter().flatten().collect()
+    specs.map_apis(patterns, |api| summaries(api, patterns)).into_iter().flatten().collect()
+}
+
+fn summaries(api: &Api, patterns: &TypePatterns) -> Vec<(Listing, Summary)> {
+    let detector = Detector::new(api);
+    let features = api.resources.iter().map(|resource| detector.features(resource)).collect_vec();
+    let support = gaps::support(api, &features);
+    let all = api.resources.iter().zip(&features).zip(support);
+    all.filter(|((resource, _), _)| patterns.matches(&resource.name))
+        .map(|((resource, features), support)| (Listing::new(api, resource), Summary::new(features, support)))
+        .collect()
 }

@@ -207,4 +207,10 @@ for (const each of tables.length > 1 ? tables : []) {
   each.tab.type = "button";
   each.tab.onclick = () => show(each);
 }
-show(tables[0]);
+
+const linked = typesByName.get(location.hash.slice(1).toLowerCase());
+show(linked ? typesTable : tables[0]);
+if (linked) {
+  select(matches.indexOf(linked));
+  selected.scrollIntoView({ block: "center" });
+}

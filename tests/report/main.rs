@@ -1,0 +1,48 @@
+//! The report formats, as the programs that read them see them.
+
+mod browser;
+mod page;
+#[path = "../audit/provider.rs"]
+#[allow(dead_code, reason = "shared with the audit's tests")]
+mod provider;
+mod sarif;
+#[path = "../audit/specs.rs"]
+#[allow(dead_code, reason = "shared with the audit's tests")]
+mod specs;
+mod streams;
+#[path = "../support/mod.rs"]
+mod support;
+
+use serde_json::json;
+use tempfile::TempDir;
+
+use support::{armsmith, run};
+
+const HOSTILE: &str = "</script><img src=x onerror=alert(1)> {0} [a](b) é";
+
+/// `provider`, and `specs` in which widgets gain an identity in a preview and then in a blocked version.
+/// `before` has the first version alone, with one more member.
+fn scene() -> TempDir {
+    let folder = TempDir::new().unwrap();
+    let mut blocked = specs::any_identity();
+    blocked["sku"] = json!({ "$ref": format!("#/definitions/{HOSTILE}") });
+    let all = [
+        specs::spec("gadgets", "2022-01-01", specs::with_key()),
+        specs::widgets("2023-01-01", json!({})),
+        specs::widgets("2023-06-01-preview", specs::any_identity()),
+        specs::widgets("2024-01-01", blocked),
+    ];
+    specs::write_specs(&folder.path().join("specs"), &all);
+    let before = specs::widgets("2023-01-01", json!({ "colour": { "type": "string" } }));
+    specs::write_specs(&folder.path().join("before"), &[before]);
+    provider::write_provider(&folder.path().join("provider"), &[provider::WIDGET]);
+    folder
+}
+
+/// Runs a command, and gives the file that holds its report.
+fn report(folder: &TempDir, command: &str, format: &str) -> std::path::PathBuf {
+    let file = folder.path().join(format!("report.{format}"));
+    let ran = run(armsmith(folder.path()).args(command.split(' ')).args(["--format", format, "--output"]).arg(&file));
+    assert!(matches!(ran.code, Some(0 | 1)) && ran.stdout.is_empty(), "{ran:?}");
+    file
+}
