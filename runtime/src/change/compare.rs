@@ -5,7 +5,8 @@ use uuid::Uuid;
 
 use crate::id::is_resource_id;
 use crate::identity::Kinds;
-use crate::key::{KEY_ID, KeyShape, KeyUrl};
+use crate::key::{KEY_ID, KeyShape};
+use crate::key_url::KeyUrl;
 use crate::model::Json;
 use crate::schema::{Attribute, Role, Type, Validator};
 use crate::value::Value;

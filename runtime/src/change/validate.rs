@@ -3,7 +3,8 @@
 use crate::diagnostic::{Diagnostic, Path, Step};
 use crate::id::is_resource_id;
 use crate::identity::{BOTH, IdentityIds, IdentityShape, Kinds, SYSTEM, USER};
-use crate::key::{KEY_ID, KEY_IDENTITY, KeyShape, KeyUrl, KeyVersion};
+use crate::key::{KEY_ID, KEY_IDENTITY, KeyShape, KeyVersion};
+use crate::key_url::KeyUrl;
 use crate::model::Json;
 use crate::schema::{Attribute, Role, Type, Validator};
 use crate::timeouts;

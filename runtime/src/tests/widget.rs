@@ -22,7 +22,7 @@ pub struct WidgetId {
 impl WidgetId {
     // A child: `IdFormat::under("/subscriptions/…/widgets/{widget_name}", "/parts/{name}")`.
     // A scoped singleton: `IdFormat::under("/{+scope}", "/providers/Example.Widgets/settings/default")`.
-    const FORMAT: IdFormat = IdFormat::new(
+    pub const FORMAT: IdFormat = IdFormat::new(
         "/subscriptions/{subscription_id}/resourceGroups/{resource_group_name}/providers/Example.Widgets/widgets/{name}",
     );
 
@@ -57,7 +57,7 @@ pub struct Widget {
 }
 
 impl Widget {
-    const IDENTITY: IdentityShape = IdentityShape {
+    pub const IDENTITY: IdentityShape = IdentityShape {
         pointer: "/identity",
         types: &["None", "SystemAssigned", "UserAssigned", "SystemAssigned,UserAssigned"],
         ids: IdentityIds::Map("/userAssignedIdentities"),
@@ -234,7 +234,7 @@ pub struct CustomerManagedKey {
 }
 
 impl CustomerManagedKey {
-    const SHAPE: KeyShape = KeyShape {
+    pub const SHAPE: KeyShape = KeyShape {
         form: KeyForm::Split {
             vault: "/properties/encryption/keys/*/keyVaultUri",
             name: "/properties/encryption/keys/*/keyName",
@@ -251,7 +251,7 @@ impl CustomerManagedKey {
         companion: true,
     };
 
-    const SCHEMA: &[Attribute] = &[
+    pub const SCHEMA: &[Attribute] = &[
         Attribute::required("key_vault_key_id", Type::String),
         Attribute::optional("user_assigned_identity_id", Type::String).validate(&[Validator::ResourceId]),
     ];
