@@ -6,6 +6,7 @@ mod completions;
 mod drift;
 mod emulate;
 mod gaps;
+mod explain;
 mod globals;
 mod init;
 mod regen;
@@ -44,6 +45,7 @@ enum Command {
     Regen(regen::Args),
 
     Scan(scan::Args),
+    Explain(explain::Args),
     Gaps(gaps::Args),
 
     Drift(drift::Args),
@@ -63,6 +65,7 @@ impl Cli {
             Command::Regen(args) => args.run(globals),
 
             Command::Scan(args) => args.run(globals),
+            Command::Explain(args) => args.run(globals),
             Command::Gaps(args) => args.run(globals),
 
             Command::Drift(args) => args.run(globals),

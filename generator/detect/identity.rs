@@ -10,6 +10,8 @@ use super::words::{fold, says_encryption, says_identity};
 use super::{Evidence, Feature, Identity, IdentityIds, IdentityModel, IdentityTypeValues, IdsShape, NearMiss};
 use crate::model::{Api, SchemaId, Shape};
 
+const IDS_ALONE: &str = "it lists user-assigned identities, but nothing says that they are the resource's own";
+
 pub fn find(api: &Api, body: SchemaId, near_misses: &mut Vec<NearMiss>) -> Option<Identity> {
     let body = Level::body(api, body);
     let properties = body.all_fields(api).find(|field| field.name.is(&["properties"])).map(|field| field.inside());
@@ -18,16 +20,16 @@ pub fn find(api: &Api, body: SchemaId, near_misses: &mut Vec<NearMiss>) -> Optio
 
     let mut found: Option<Identity> = None;
     for field in candidates {
-        let reason = match (Facts::of(api, &field).classify(&field), &found) {
+        let (reason, undecided) = match (Facts::of(api, &field).classify(&field), &found) {
             (Ok(identity), None) => {
                 found = Some(identity);
                 continue;
             }
-            (Ok(_), Some(first)) => format!("the resource's own identity is `{}`", first.path),
-            (Err(reason), _) => reason.to_owned(),
+            (Ok(_), Some(first)) => (format!("the resource's own identity is `{}`", first.path), false),
+            (Err(reason), _) => (reason.to_owned(), reason == IDS_ALONE && found.is_none()),
         };
         let (path, origin) = (field.path, field.property.origin.clone());
-        near_misses.push(NearMiss { feature: Feature::Identity, path, origin, reason, undecided: false });
+        near_misses.push(NearMiss { feature: Feature::Identity, path, origin, reason, undecided });
     }
     found
 }
@@ -84,24 +86,26 @@ impl<'a> Facts<'a> {
             (false, true, _) => IdentityModel::User,
             _ if lists_other_kinds && !has_collection => return Err("its type lists no kind of managed identity"),
             _ if self.kind.is_some() && is_own => IdentityModel::Unknown,
-            _ if has_collection && self.principal.is_none() => IdentityModel::User,
-            _ if has_collection => IdentityModel::Unknown,
+            _ if has_collection && self.principal.is_some() => IdentityModel::Unknown,
+            _ if has_collection && is_plainly_named(field) => IdentityModel::User,
+            _ if has_collection => return Err(IDS_ALONE),
             _ if is_conventional && (self.principal.is_some() || field.schema.is_free_form()) => IdentityModel::Unknown,
             _ => return Err("it has neither an identity type nor a collection of user-assigned identities"),
         };
         if !is_own || says_encryption(&field.property.name) {
             return Err("it picks an existing identity for one task");
         }
-        if field.property.read_only && !is_plainly_named(field) {
+        let nothing_to_set = self.kind.as_ref().is_some_and(|kind| kind.property.read_only) && self.ids.is_none();
+        let read_only = field.property.read_only || nothing_to_set;
+        if read_only && !is_plainly_named(field) {
             return Err("it is read-only, and describes the identity of something that the service manages");
         }
         let name = |member: &Field<'_>| member.property.name.clone();
-        let nothing_to_set = self.kind.as_ref().is_some_and(|kind| kind.property.read_only) && self.ids.is_none();
         Ok(Identity {
             model,
             path: field.path.clone(),
             origin: field.schema.origin.clone(),
-            read_only: field.property.read_only || nothing_to_set,
+            read_only,
             evidence: self.evidence(field),
             type_field: self.kind.as_ref().map(name),
             ids: self.ids.map(|(member, shape)| IdentityIds { field: name(&member), shape }),

@@ -1,9 +1,11 @@
 //! What `scan` and `explain` say: each type's features and support, version by version.
 
+mod explanation;
 mod scan;
 mod summary;
 mod timeline;
 
+pub use explanation::Explanation;
 pub use scan::Scan;
 pub use summary::Summary;
 pub use timeline::timelines;

@@ -17,10 +17,10 @@ pub struct Scan<'a> {
 #[derive(Serialize)]
 pub(super) struct Row<'a> {
     #[serde(rename = "type")]
-    name: &'a TypeName,
+    pub name: &'a TypeName,
     api_version: &'a ApiVersion,
     preview: bool,
-    file: &'a str,
+    pub file: &'a str,
     operations: &'a [Method],
     #[serde(flatten)]
     summary: &'a Summary,
