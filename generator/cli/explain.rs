@@ -16,7 +16,7 @@ use crate::survey::{self, Explanation};
 Examples:
   armsmith explain Microsoft.EventHub/namespaces
   armsmith explain Microsoft.Cdn/profiles@2023-05-01 --specs azure-rest-api-specs
-  armsmith explain enum-name-collision")]
+  armsmith explain unnamed-enum-collision")]
 pub struct Args {
     /// A resource type, by default in its newest stable version; or a gap rule
     #[arg(value_name = "TYPE[@VERSION]|RULE")]
@@ -41,16 +41,20 @@ impl Args {
             let rules = || RULES.iter().map(|rule| rule.id);
             let help = match nearest(&self.subject, rules()) {
                 Some(rule) => format!("Did you mean `{rule}`?"),
-                None => format!("A type looks like `Microsoft.EventHub/namespaces`. The rules: {}.", rules().join(", ")),
+                None => {
+                    format!("A type looks like `Microsoft.EventHub/namespaces`. The rules: {}.", rules().join(", "))
+                }
             };
             bail!(help = help, "`{}` is neither a resource type nor a gap rule", self.subject);
         };
-        let json = json!({ "rule": rule.id, "summary": rule.summary, "explanation": rule.explanation, "cost": rule.cost });
+        let json =
+            json!({ "rule": rule.id, "summary": rule.summary, "explanation": rule.explanation, "cost": rule.cost });
         self.output.write(&json, || gaps::describe(rule))
     }
 
     fn explain_type(&self, globals: &Globals) -> Result<()> {
-        let (name, version) = self.subject.split_once('@').map_or((&*self.subject, None), |(name, at)| (name, Some(at)));
+        let (name, version) =
+            self.subject.split_once('@').map_or((&*self.subject, None), |(name, at)| (name, Some(at)));
         let name = TypeName::new(name.trim().trim_matches('/'));
         let patterns = TypePatterns::of_types([name.clone()]);
         let specs = globals.open_specs()?;

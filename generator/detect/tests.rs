@@ -75,7 +75,11 @@ fn an_identity_is_found_under_properties_and_under_any_name() {
 fn what_only_resembles_an_identity_is_a_near_miss() {
     let read_only = json!({ "type": "string", "readOnly": true });
     for (members, reason, undecided) in [
-        (json!({ "type": one_of(&["SystemAssigned", "UserAssigned"]), "userAssignedIdentity": text() }), "picks", false),
+        (
+            json!({ "type": one_of(&["SystemAssigned", "UserAssigned"]), "userAssignedIdentity": text() }),
+            "picks",
+            false,
+        ),
         (json!({ "type": one_of(&["Token", "Password"]), "principalId": text() }), "no kind", false),
         (json!({ "type": read_only, "principalId": read_only }), "read-only", false),
         (json!({ "userAssignedIdentities": { "type": "array", "items": text() } }), "own", true),
@@ -95,7 +99,10 @@ fn a_list_of_split_keys_has_its_identity_and_switch() {
         "keySource": one_of(&["Microsoft.Factory", "Microsoft.KeyVault"]),
         "keys": { "type": "array", "items": key },
     })) }));
-    assert_eq!(key_paths(&features), ["encryption.keys[].keyVaultUri encryption.keys[].keyName encryption.keys[].keyVersion"]);
+    assert_eq!(
+        key_paths(&features),
+        ["encryption.keys[].keyVaultUri encryption.keys[].keyName encryption.keys[].keyVersion"]
+    );
     let key = &features.keys[0];
     let identity = key.identity.as_ref().unwrap();
     assert_eq!(identity.path.to_string(), "properties.encryption.keys[].identity.userAssignedIdentity");
@@ -107,7 +114,10 @@ fn a_list_of_split_keys_has_its_identity_and_switch() {
 #[test]
 fn key_urls_go_by_many_names() {
     for (members, path) in [
-        (json!({ "encryption": object(json!({ "keyIdentifier": described("A key's URL.") })) }), "encryption.keyIdentifier"),
+        (
+            json!({ "encryption": object(json!({ "keyIdentifier": described("A key's URL.") })) }),
+            "encryption.keyIdentifier",
+        ),
         (json!({ "keyVaultKms": object(json!({ "keyId": text() })) }), "keyVaultKms.keyId"),
         (json!({ "keyVaultKeyUri": text() }), "keyVaultKeyUri"),
         (json!({ "cmkKeyVaultUrl": text(), "keyVaultUri": text() }), "cmkKeyVaultUrl"),
@@ -128,7 +138,8 @@ fn two_keys_in_one_object_each_get_their_identity_and_share_no_switch() {
         "backupKeyUri": text(), "backupUserAssignedIdentityId": text(),
         "type": one_of(&["AzureKeyVault", "SystemManaged"]),
     })) }));
-    let facts = |key: &Key| (key.identity.as_ref().unwrap().path.fields().last().unwrap().to_owned(), key.switch.is_some());
+    let facts =
+        |key: &Key| (key.identity.as_ref().unwrap().path.fields().last().unwrap().to_owned(), key.switch.is_some());
     assert_eq!(
         features.keys.iter().map(facts).collect::<Vec<_>>(),
         [("backupUserAssignedIdentityId".to_owned(), false), ("primaryUserAssignedIdentityId".to_owned(), true)]
@@ -137,7 +148,9 @@ fn two_keys_in_one_object_each_get_their_identity_and_share_no_switch() {
 
 #[test]
 fn a_leaf_called_identity_takes_what_its_description_says() {
-    for (description, by) in [("The client ID to use.", IdentityBy::ClientId), ("The identity.", IdentityBy::ResourceId)] {
+    for (description, by) in
+        [("The client ID to use.", IdentityBy::ClientId), ("The identity.", IdentityBy::ResourceId)]
+    {
         let members = json!({ "keyUri": text(), "identity": described(description) });
         let features = of_properties(json!({ "encryption": object(members) }));
         assert_eq!(features.keys[0].identity.as_ref().unwrap().by, by);
@@ -157,7 +170,11 @@ fn credentials_are_no_keys_and_unexplained_keys_ask_for_an_override() {
     ] {
         let features = of_properties(members.clone());
         assert!(features.keys.is_empty(), "{members}");
-        assert_eq!(features.near_misses.iter().map(|miss| miss.undecided).collect::<Vec<_>>(), [undecided], "{members}");
+        assert_eq!(
+            features.near_misses.iter().map(|miss| miss.undecided).collect::<Vec<_>>(),
+            [undecided],
+            "{members}"
+        );
     }
 }
 
@@ -172,7 +189,9 @@ fn read_only_passes_down_and_is_given_as_the_reason() {
 
 #[test]
 fn a_resource_that_holds_the_key_makes_it_indirect() {
-    let features = of_properties(json!({ "diskEncryptionSet": object(json!({ "id": text() })), "defaultEncryptionScope": text() }));
+    let features = of_properties(
+        json!({ "diskEncryptionSet": object(json!({ "id": text() })), "defaultEncryptionScope": text() }),
+    );
     assert_eq!(key_paths(&features), ["defaultEncryptionScope", "diskEncryptionSet.id"]);
     assert_eq!(features.direct_keys().count(), 0);
 }

@@ -92,9 +92,13 @@ impl<'a> Explanation<'a> {
 
         let (api, name) = (resource.api(), &resource.name);
         let features = Detector::new(api).features(resource);
-        let identity = features.identity.iter().map(|found| answer(format!("Identity: {}", found.model), &found.evidence));
+        let identity =
+            features.identity.iter().map(|found| answer(format!("Identity: {}", found.model), &found.evidence));
         let keys = features.keys.iter().map(|key| {
-            answer(format!("Encryption: {}, at `{}`", KeySummary::new(key).in_words(), key.form.main_path()), &key.evidence)
+            answer(
+                format!("Encryption: {}, at `{}`", KeySummary::new(key).in_words(), key.form.main_path()),
+                &key.evidence,
+            )
         });
         let gaps = gaps::check(api, Severity::Degrading);
         Self {

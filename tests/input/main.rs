@@ -1,0 +1,9 @@
+//! Specs as people really save them, and specs that no tool should accept.
+
+mod command_line;
+mod hostile;
+mod mutated;
+mod ordinary;
+#[path = "../support/mod.rs"]
+mod support;
+mod widgets;
