@@ -116,7 +116,6 @@ impl<'a> Explanation<'a> {
         let [version, identity, encryption, rust, azurerm] = self.row.cells();
         let title = format!("{} {version}", self.row.name);
         let mut blocks = vec![
-            Block::Heading(title.clone()),
             Block::Facts(vec![
                 ("path", self.path.clone()),
                 ("file", self.row.file.to_owned()),
