@@ -2,5 +2,10 @@
 
 #[macro_use]
 mod harness;
+
+mod acceptance;
+mod faults;
+mod lifecycle;
 #[path = "../support/mod.rs"]
 mod support;
+mod vault_reports;

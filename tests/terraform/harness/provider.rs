@@ -15,6 +15,16 @@ const MORE_REAL_RESOURCES: &str = r#"
 type = "Microsoft.ContainerService/managedClusters/agentPools"
 api_version = "2024-09-01"
 name = "agent_pool"
+
+[[resource]]
+type = "Microsoft.Network/virtualNetworks"
+api_version = "2024-05-01"
+name = "virtual_network"
+
+[[resource]]
+type = "Microsoft.Network/virtualNetworks/subnets"
+api_version = "2024-05-01"
+name = "subnet"
 "#;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

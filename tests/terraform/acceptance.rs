@@ -1,0 +1,18 @@
+//! The `.tftest.hcl` files that `regen` writes for each resource.
+
+use crate::harness::Case;
+use crate::support::run;
+
+on_both!(the_generated_acceptance_tests_pass);
+fn the_generated_acceptance_tests_pass(case: Case) {
+    let folders = std::fs::read_dir(case.project.built().project_folder.join("generated/acceptance")).unwrap();
+    let folders: Vec<_> = folders.map(|entry| entry.unwrap().path()).collect();
+    assert!(folders.len() >= 9, "{folders:?}");
+    for folder in folders {
+        let ran = run(case.command().current_dir(&folder).arg("test")).exits(0);
+        assert!(ran.stdout.contains("run \"basic\"... pass"), "{}: {}", folder.display(), ran.stdout);
+        assert_eq!(case.arm.ids(), [""; 0], "{} left resources behind", folder.display());
+        // A deleted group or parent would otherwise stay deleted for the next.
+        case.arm.control("DELETE", "resources", serde_json::Value::Null).ok();
+    }
+}
