@@ -6,7 +6,7 @@ use url::Url;
 use super::identity::{self, Attached};
 use crate::config::{KeyRemoval, KeyVersion, ResourceConfig};
 use crate::conform::same_constant;
-use crate::detect::{IdentityBy, Key, KeyForm, KeySwitch, VaultBy};
+use crate::detect::{IdentityBy, IdentityNotation, Key, KeyForm, KeyIdentity, KeySwitch, VaultBy};
 use crate::emulate::catalog::Target;
 use crate::emulate::http::Refusal;
 use crate::emulate::resource_id::ResourceId;
@@ -71,7 +71,7 @@ fn uses(key: &Key, body: &Value) -> Result<Vec<Use>, Refusal> {
         let Some(main) = text(key.form.main_path()).filter(|_| !key.switch.as_ref().is_some_and(is_off)) else {
             continue;
         };
-        let chooser = key.identity.as_ref().filter(|identity| !identity.selector.as_ref().is_some_and(is_off));
+        let chooser = identity_field(key).filter(|identity| !identity.selector.as_ref().is_some_and(is_off));
         let identity = chooser.and_then(|identity| text(&identity.path));
         let located = match &key.form {
             KeyForm::Split { vault, vault_by, version, .. } => {
@@ -91,6 +91,11 @@ fn uses(key: &Key, body: &Value) -> Result<Vec<Use>, Refusal> {
         found.push(located.ok_or_else(|| Refusal::new(400, "InvalidKeyVaultKey", message()))?);
     }
     Ok(found)
+}
+
+/// The field that picks the key's identity, if the spec says how it is written.
+fn identity_field(key: &Key) -> Option<&KeyIdentity> {
+    key.identity.as_ref().filter(|identity| identity.notation == IdentityNotation::Plain)
 }
 
 fn vault_name(url: &Url) -> Option<String> {
@@ -117,7 +122,7 @@ fn principals(
     let principal = |id| identity::user_guid(store, id, "principalId");
     let takes_users = target.features.identity.as_ref().is_some_and(|identity| identity.ids.is_some());
     let system = attached.system_principal.iter().cloned();
-    Ok(match (key.identity.as_ref().map(|identity| identity.by), &used.identity) {
+    Ok(match (identity_field(key).map(|identity| identity.by), &used.identity) {
         (Some(IdentityBy::ResourceId), Some(named)) if named.starts_with('/') => {
             let id = ResourceId::parse(named);
             if takes_users && !attached.users.contains(&id) {
