@@ -5,6 +5,7 @@ use miette::Result;
 
 use super::globals::Globals;
 use crate::emulate::Server;
+use crate::project::Project;
 use crate::{atomic, report};
 
 /// Serve a local Azure Resource Manager and Key Vault, driven by the specs
@@ -25,7 +26,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, globals: &Globals) -> Result<ExitCode> {
-        let server = Server::start(globals.open_specs()?, Vec::new(), self.port.unwrap_or(0))?;
+        let configured = Project::find()?.map(|project| project.config().resources.clone()).unwrap_or_default();
+        let server = Server::start(globals.open_specs()?, configured, self.port.unwrap_or(0))?;
         let lines: String = server.environment().iter().map(|(name, value)| format!("{name}={value}\n")).collect();
         if let Some(file) = &self.env_file {
             atomic::write(file, lines.as_bytes())?;

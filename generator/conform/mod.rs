@@ -33,6 +33,8 @@ pub enum MismatchKind {
     WrongType {
         expected: &'static str,
         found: &'static str,
+        /// The schema is an object with no members, which many specs write to mean any JSON.
+        free_form: bool,
     },
     /// Letter case is ignored, as Azure ignores it.
     NotInEnum {
@@ -59,7 +61,7 @@ impl fmt::Display for Mismatch {
             MismatchKind::UnknownProperty => f.write_str("is not in the schema"),
             MismatchKind::MissingRequired => f.write_str("is required"),
             MismatchKind::ReadOnly => f.write_str("is read-only"),
-            MismatchKind::WrongType { expected, found } => write!(f, "should be {expected}, but is {found}"),
+            MismatchKind::WrongType { expected, found, .. } => write!(f, "should be {expected}, but is {found}"),
             MismatchKind::NotInEnum { value, allowed, .. } => {
                 write!(f, "is {value}, which is not one of {}", allowed.iter().join(", "))
             }
@@ -111,7 +113,8 @@ impl Checker<'_> {
             return;
         }
         if let Some(expected) = unmet_type(&schema.shape, value) {
-            return self.report(origin, MismatchKind::WrongType { expected, found: type_of(value) });
+            let (found, free_form) = (type_of(value), schema.is_free_form());
+            return self.report(origin, MismatchKind::WrongType { expected, found, free_form });
         }
         if let Some(enumeration) = &schema.enumeration
             && !enumeration.values.is_empty()

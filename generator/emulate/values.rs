@@ -112,6 +112,7 @@ pub fn accept(api: &Api, operation: &Operation, mut body: Value, refuse_read_onl
     let mut mismatches = conform::check(api, schema, &body);
     mismatches.retain(|mismatch| match mismatch.kind {
         MismatchKind::MissingRequired => operation.method != Method::Patch,
+        MismatchKind::WrongType { free_form, .. } => !free_form,
         MismatchKind::NotInEnum { extensible, .. } => !extensible,
         MismatchKind::ReadOnly => !mismatch.path.fields().next_back().is_some_and(is_discriminator),
         _ => true,
@@ -119,6 +120,10 @@ pub fn accept(api: &Api, operation: &Operation, mut body: Value, refuse_read_onl
     if mismatches.is_empty() {
         return Ok(body);
     }
-    let message = format!("The body breaks the spec of {}: {}.", api.version, mismatches.iter().join("; "));
+    let message = format!(
+        "The body breaks the spec of {}: {}.",
+        api.version,
+        mismatches.iter().map(ToString::to_string).unique().join("; ")
+    );
     Err(Refusal::new(400, "InvalidRequestContent", message))
 }
