@@ -34,7 +34,7 @@ fn r12_items_live_in_another_subscription_with_no_alias(case: Case) {
             r#"resource "arm_key_vault_key" "test" {{
                  name         = "key"
                  key_vault_id = "{vault}"
-                 key_type     = "RSA"
+                 kty          = "RSA"
                  tags         = {{ stage = "{stage}" }}
                }}
                resource "arm_key_vault_certificate" "test" {{

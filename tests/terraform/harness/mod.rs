@@ -66,7 +66,7 @@ macro_rules! one_test {
 
 const REQUIRED_PROVIDERS: &str = r#"terraform {
   required_providers {
-    arm = { source = "example.com/armsmith/arm" }
+    arm = { source = "localhost/armsmith/arm" }
   }
 }
 "#;
@@ -82,7 +82,7 @@ impl Case {
     pub fn new(tool: &'static str, project: Project) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let built = project.built();
-        let overrides = format!("dev_overrides {{\n \"example.com/armsmith/arm\" = {:?}\n}}", built.provider_folder);
+        let overrides = format!("dev_overrides {{\n \"localhost/armsmith/arm\" = {:?}\n}}", built.provider_folder);
         support::write(&folder.path().join("cli.tfrc"), format!("provider_installation {{\n{overrides}\n}}\n"));
         support::write(&folder.path().join("providers.tf"), REQUIRED_PROVIDERS);
         let arm = Emulator::start(&built.project_folder);
