@@ -22,6 +22,7 @@ mod report;
 mod source;
 mod survey;
 mod text;
+mod verify;
 
 use std::process::ExitCode;
 

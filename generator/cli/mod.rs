@@ -11,6 +11,7 @@ mod globals;
 mod init;
 mod regen;
 mod scan;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -52,6 +53,7 @@ enum Command {
     Audit(audit::Args),
 
     Emulate(emulate::Args),
+    Verify(verify::Args),
     Completions(completions::Args),
 }
 
@@ -72,6 +74,7 @@ impl Cli {
             Command::Audit(args) => args.run(globals),
 
             Command::Emulate(args) => args.run(globals),
+            Command::Verify(args) => args.run(globals),
             Command::Completions(args) => args.run(),
         }
     }

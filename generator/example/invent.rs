@@ -18,8 +18,8 @@ pub const BOTH: &str = "SystemAssigned, UserAssigned";
 
 pub const IDENTITY_ID: &str = "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/example/providers/\
                                Microsoft.ManagedIdentity/userAssignedIdentities/example";
-pub const VAULT_NAME: &str = "example-vault";
-pub const KEY_URL: &str = "https://example-vault.vault.azure.net/keys/example";
+pub const VAULT_NAME: &str = "example-keys";
+pub const KEY_URL: &str = "https://example-keys.vault.azure.net/keys/example";
 pub const KEY_VERSION: &str = "0123456789abcdef0123456789abcdef";
 
 /// Whether an identity type, however it is spelled, names a system identity and a user's.

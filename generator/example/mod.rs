@@ -12,6 +12,7 @@ mod write;
 use std::fmt;
 
 pub use id::{SUBSCRIPTION, SampleId};
+use itertools::Itertools;
 pub use read::{Side, state_of};
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -36,7 +37,7 @@ pub struct Example {
 }
 
 /// Why an example can't be used, the worst first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Flaw {
     Unreadable,
@@ -128,7 +129,10 @@ impl Example {
 
 fn request(plan: &ResourcePlan, parameters: &Value) -> Result<(Value, bool), Flaw> {
     let Some(body) = plan.operations.create.body() else { return Ok((Map::new().into(), false)) };
-    let request = read::member(parameters, &body.name).filter(|request| request.is_object()).ok_or(Flaw::NoBody)?;
+    // No other parameter can be an object, so one that is misnamed is still found.
+    let misnamed = || parameters.as_object()?.values().filter(|value| value.is_object()).exactly_one().ok();
+    let request = read::member(parameters, &body.name).filter(|request| request.is_object());
+    let request = request.or_else(misnamed).ok_or(Flaw::NoBody)?;
     let flaws = conform::check(&plan.api, body.schema, request).into_iter().filter_map(|found| flaw(&found.kind));
     match flaws.min() {
         worst @ (None | Some(Flaw::UnknownProperty)) => Ok((request.clone(), worst.is_some())),

@@ -21,7 +21,11 @@ pub fn tokens(subject: &Subject, id: ObjectId) -> TokenStream {
     });
     let key_shape = key.map(blocks::key_shape);
     let entries = attributes.iter().flat_map(|attribute| schema::entries(attribute, types));
-    let resource_model = (name == types.root()).then(|| {
+    let definition = (name == types.root()).then(|| {
+        let (name, version, id) = (&subject.plan.name, subject.plan.api_version().as_str(), &types.id);
+        quote!(const DEFINITION: Resource = Resource::new::<Self>(#name, #version, #id::FORMAT, Self::SCHEMA);)
+    });
+    let resource_model = definition.is_some().then(|| {
         quote! {
             impl ResourceModel for #name {
                 const RESOURCE: &Resource = &RESOURCE;
@@ -30,10 +34,11 @@ pub fn tokens(subject: &Subject, id: ObjectId) -> TokenStream {
     });
 
     let binds: Vec<_> =
-        terraform_names.zip(&fields).map(|(name, field)| quote!(fields.bind(#name, &mut self.#field);)).collect();
+        terraform_names.zip(&fields).map(|(name, field)| quote!(each.bind(#name, &mut self.#field);)).collect();
     let writes: Vec<_> = constants(object).chain(attributes.iter().filter_map(|found| write(found, key))).collect();
     let reads: Vec<_> = attributes.iter().filter_map(|attribute| read(attribute, types)).collect();
-    let [fields_parameter, body, reply] = [(quote!(fields), &binds), (quote!(body), &writes), (quote!(reply), &reads)]
+    // prettyplease keeps a receiver on the line of its call only if it has at most four letters.
+    let [each, body, reply] = [(quote!(each), &binds), (quote!(body), &writes), (quote!(json), &reads)]
         .map(|(parameter, statements)| if statements.is_empty() { quote!(_) } else { parameter });
     quote! {
         #[derive(Default)]
@@ -42,6 +47,7 @@ pub fn tokens(subject: &Subject, id: ObjectId) -> TokenStream {
         }
 
         impl #name {
+            #definition
             #identity
             #key_shape
             const SCHEMA: &[Attribute] = &[#(#entries),*];
@@ -50,7 +56,7 @@ pub fn tokens(subject: &Subject, id: ObjectId) -> TokenStream {
         #resource_model
 
         impl Model for #name {
-            fn fields(&mut self, #fields_parameter: &mut Fields) { #(#binds)* }
+            fn fields(&mut self, #each: &mut Fields) { #(#binds)* }
             fn expand(&self, #body: &mut Body) { #(#writes)* }
             fn flatten(&mut self, #reply: Reply) { #(#reads)* }
         }
@@ -117,14 +123,14 @@ fn read(attribute: &Attribute, types: &Types) -> Option<TokenStream> {
     let pointer = pointer(attribute.reply_path.as_ref().unwrap_or(&attribute.path));
     Some(match &attribute.role {
         Role::Id | Role::IdPart => return None,
-        Role::Field | Role::KeyIdentity => quote!(reply.get(#pointer, &mut self.#field);),
-        Role::Variant(tag) => quote!(reply.variant(#pointer, #tag, &mut self.#field);),
-        Role::Identity(_) => quote!(self.#field = Self::IDENTITY.flatten(reply);),
+        Role::Field | Role::KeyIdentity => quote!(json.get(#pointer, &mut self.#field);),
+        Role::Variant(tag) => quote!(json.variant(#pointer, #tag, &mut self.#field);),
+        Role::Identity(_) => quote!(self.#field = Self::IDENTITY.flatten(json);),
         Role::Key(_) => {
             let object = &types[attribute.kind.object()?];
             let method = if matches!(attribute.kind, Type::Object(_)) { quote!(key) } else { quote!(keys) };
-            quote!(reply.#method(&#object::SHAPE, &mut self.#field);)
+            quote!(json.#method(&#object::SHAPE, &mut self.#field);)
         }
-        Role::KeyUrl => quote!(self.#field = Self::SHAPE.flatten(reply);),
+        Role::KeyUrl => quote!(self.#field = Self::SHAPE.flatten(json);),
     })
 }

@@ -16,8 +16,7 @@ const KEY_TYPES: [&str; 5] = ["KeySwitch", "KeyForm", "KeyRemoval", "KeyShape", 
 
 pub fn tokens(subject: &Subject) -> TokenStream {
     let plan = subject.plan;
-    let (root, id_type) = (subject.types.root(), &subject.types.id);
-    let (name, version) = (&plan.name, plan.api_version().as_str());
+    let (root, version) = (subject.types.root(), plan.api_version().as_str());
     let settings = settings(plan);
     let id = id::tokens(subject);
     let models = (0..plan.objects.len()).map(|index| model::tokens(subject, ObjectId(index)));
@@ -28,8 +27,7 @@ pub fn tokens(subject: &Subject) -> TokenStream {
         #doc
         #imports
 
-        pub static RESOURCE: Resource =
-            Resource::new::<#root>(#name, #version, #id_type::FORMAT, #root::SCHEMA) #(#settings)*;
+        pub static RESOURCE: Resource = #root::DEFINITION #(#settings)*;
 
         #id
         #(#models)*

@@ -10,7 +10,7 @@ use crate::report::one_line;
 /// Bad syntax fails here, not in the user's build.
 pub fn format(tokens: TokenStream) -> Result<String> {
     let file = syn::parse2(tokens).map_err(|error| miette!("the generated Rust is invalid: {error}"))?;
-    let code = prettyplease::unparse(&file);
+    let code = prettyplease::unparse(&file).replacen("::<\n        Self,\n    >(", "::<Self>(", 1);
 
     // prettyplease and rustfmt break lines differently, and prettyplease leaves none blank.
     let mut text = format!("// {HEADER}\n\n#![cfg_attr(rustfmt, rustfmt::skip)]\n");

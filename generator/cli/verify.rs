@@ -1,0 +1,61 @@
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use itertools::Itertools;
+use miette::{Result, bail};
+
+use super::globals::Globals;
+use crate::emulate::Server;
+use crate::model::TypePatterns;
+use crate::project::{Planned, Project};
+use crate::report::PlainOutput;
+use crate::verify::{Options, verify};
+
+/// Build the rust target, and run each resource's own example through Terraform against the emulator
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  armsmith regen && armsmith verify        Create, plan, import and destroy every configured resource
+  armsmith verify Microsoft.EventHub       Those of one namespace
+  armsmith verify --resume                 Go on after an interruption")]
+pub struct Args {
+    /// Types, namespaces or globs [default: all configured types]
+    #[arg(value_name = "PATTERN")]
+    patterns: Vec<String>,
+
+    /// Keep the results of the last run, and do only what it left undone
+    #[arg(long)]
+    resume: bool,
+
+    /// The program to run, such as tofu
+    #[arg(long, value_name = "PROGRAM", default_value = "terraform")]
+    terraform: PathBuf,
+
+    #[command(flatten)]
+    output: PlainOutput,
+}
+
+impl Args {
+    pub fn run(self, globals: &Globals) -> Result<ExitCode> {
+        let project = Project::open()?;
+        let Some(target) = &project.config().targets.rust else { bail!("the project has no `rust` target to verify") };
+        let patterns = TypePatterns::parse(&self.patterns)?;
+        let specs = project.specs(globals.specs.as_deref())?.specs;
+        let (planned, _) = project.plan(&specs);
+        // An item needs a parent that exists, which no example describes.
+        let plans = planned.iter().filter_map(Planned::plan).filter(|plan| plan.item.is_none());
+        let plans = plans.filter(|plan| patterns.matches(&plan.type_name)).collect_vec();
+        if let Some(typed) = patterns.unmatched(&plans.iter().map(|plan| &plan.type_name).collect_vec()).first() {
+            bail!("no generated resource matches `{typed}`");
+        }
+
+        let served = project.specs(globals.specs.as_deref())?.specs;
+        let emulator = Server::start(served, project.config().resources.clone(), 0)?;
+        let workspace = project.root.join(&target.output);
+        let options =
+            Options { provider: &target.name, workspace: &workspace, program: &self.terraform, resume: self.resume };
+        let summary = verify(&plans, &specs, &emulator, &options)?;
+        self.output.write(&summary, || summary.view())?;
+        Ok(if summary.all_passed() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+}

@@ -1,0 +1,9 @@
+//! The `rust` target's output: it builds, passes its own tests, and works under Terraform.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod awkward;
+mod project;
+mod real_specs;
+mod samples;

@@ -1,0 +1,63 @@
+//! A project in a scratch folder, and cargo on a generated workspace.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::support::{self, Ran};
+
+pub struct Project(TempDir);
+
+impl Project {
+    /// Runs `init`, `add` and `regen` in an empty folder.
+    pub fn generate(provider: &str, specs: &Path, types: &[&str]) -> Self {
+        let project = Self(tempfile::tempdir().unwrap());
+        project.armsmith(&["init", "--name", provider, "--specs", specs.to_str().unwrap()]).exits(0);
+        project.armsmith(&[&["add"], types].concat()).exits(0);
+        project.armsmith(&["regen"]).exits(0);
+        project
+    }
+
+    pub fn armsmith(&self, arguments: &[&str]) -> Ran {
+        let mut command = support::armsmith(self.0.path());
+        support::run(command.args(arguments).env("CARGO_TARGET_DIR", support::providers_target()))
+    }
+
+    pub fn workspace(&self) -> PathBuf {
+        self.0.path().join("generated")
+    }
+
+    pub fn read(&self, file: &str) -> String {
+        std::fs::read_to_string(self.workspace().join(file)).unwrap()
+    }
+
+    /// The names of the generated tests, all of which must pass, and without a warning from clippy or rustfmt.
+    pub fn lint_and_test(&self) -> Vec<String> {
+        let generated = ["--workspace", "--exclude", "armsmith-runtime"];
+        cargo(&self.workspace(), &["fmt", "--all", "--check"]);
+        cargo(&self.workspace(), &[&["clippy", "--all-targets"], &generated[..], &["--", "-D", "warnings"]].concat());
+        passed_tests(&cargo(&self.workspace(), &[&["test"], &generated[..]].concat()))
+    }
+
+    /// The report of `verify`, with what failed as a list of its own.
+    pub fn verify(&self, flags: &[&str]) -> (Value, Vec<Value>) {
+        let report = self.armsmith(&[&["verify", "--format", "json"], flags].concat()).json();
+        let failed = report["results"].as_array().unwrap().iter().filter(|result| !result["failure"].is_null());
+        let failed = failed.cloned().collect();
+        (report, failed)
+    }
+}
+
+#[track_caller]
+pub fn cargo(workspace: &Path, arguments: &[&str]) -> Ran {
+    let mut command = Command::new(env!("CARGO"));
+    command.args(arguments).current_dir(workspace).env("CARGO_TARGET_DIR", support::providers_target());
+    support::run(&mut command).exits(0)
+}
+
+pub fn passed_tests(ran: &Ran) -> Vec<String> {
+    let names = ran.stdout.lines().filter_map(|line| line.strip_prefix("test ")?.strip_suffix(" ... ok"));
+    names.map(str::to_owned).collect()
+}
