@@ -33,7 +33,7 @@ variable "with_customer_managed_key" {
 }
 
 variable "customer_managed_key_id" {
-  default = "https://example-vault.vault.azure.net/keys/example/0123456789abcdef0123456789abcdef"
+  default = "https://example-keys.vault.azure.net/keys/example/0123456789abcdef0123456789abcdef"
 }
 
 resource "arm_kubernetes_cluster" "test" {

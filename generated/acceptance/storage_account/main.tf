@@ -9,7 +9,7 @@ terraform {
 }
 
 variable "name" {
-  default = "example"
+  default = "examplestore"
 }
 
 variable "resource_group_name" {
@@ -33,18 +33,19 @@ variable "with_customer_managed_key" {
 }
 
 variable "customer_managed_key_id" {
-  default = "https://example-vault.vault.azure.net/keys/example/0123456789abcdef0123456789abcdef"
+  default = "https://example-keys.vault.azure.net/keys/example/0123456789abcdef0123456789abcdef"
 }
 
 resource "arm_storage_account" "test" {
   name                = var.name
   resource_group_name = var.resource_group_name
   location            = "westeurope"
-  kind                = "BlobStorage"
+  kind                = "StorageV2"
+  minimum_tls_version = "TLS1_2"
   tags                = var.updated
 
   sku = {
-    name = "Premium_LRS"
+    name = "Standard_LRS"
   }
 
   dynamic "identity" {

@@ -11,9 +11,7 @@ use armsmith_runtime::{
     Type, Validator,
 };
 
-pub static RESOURCE: Resource = Resource::new::<
-    RoleAssignment,
->("role_assignment", "2022-04-01", RoleAssignmentId::FORMAT, RoleAssignment::SCHEMA)
+pub static RESOURCE: Resource = RoleAssignment::DEFINITION
     .doc("A grant of one role to one principal, within a scope.");
 
 /// The ID of one `arm_role_assignment`.
@@ -56,6 +54,8 @@ pub struct RoleAssignment {
 }
 
 impl RoleAssignment {
+    const DEFINITION: Resource = Resource::new::<Self>("role_assignment", "2022-04-01", RoleAssignmentId::FORMAT, Self::SCHEMA);
+
     const SCHEMA: &[Attribute] = &[
         Attribute::computed("id", Type::String).doc("The ID of the role assignment."),
         Attribute::required("name", Type::String)
@@ -94,18 +94,18 @@ impl ResourceModel for RoleAssignment {
 }
 
 impl Model for RoleAssignment {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("id", &mut self.id);
-        fields.bind("name", &mut self.name);
-        fields.bind("parent_id", &mut self.parent_id);
-        fields.bind("condition", &mut self.condition);
-        fields.bind("condition_version", &mut self.condition_version);
-        fields.bind("created_on", &mut self.created_on);
-        fields.bind("description", &mut self.description);
-        fields.bind("principal_id", &mut self.principal_id);
-        fields.bind("principal_type", &mut self.principal_type);
-        fields.bind("role_definition_id", &mut self.role_definition_id);
-        fields.bind("scope", &mut self.scope);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("id", &mut self.id);
+        each.bind("name", &mut self.name);
+        each.bind("parent_id", &mut self.parent_id);
+        each.bind("condition", &mut self.condition);
+        each.bind("condition_version", &mut self.condition_version);
+        each.bind("created_on", &mut self.created_on);
+        each.bind("description", &mut self.description);
+        each.bind("principal_id", &mut self.principal_id);
+        each.bind("principal_type", &mut self.principal_type);
+        each.bind("role_definition_id", &mut self.role_definition_id);
+        each.bind("scope", &mut self.scope);
     }
 
     fn expand(&self, body: &mut Body) {
@@ -118,15 +118,15 @@ impl Model for RoleAssignment {
         body.set("/properties/roleDefinitionId", &self.role_definition_id);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/properties/condition", &mut self.condition);
-        reply.get("/properties/conditionVersion", &mut self.condition_version);
-        reply.get("/properties/createdOn", &mut self.created_on);
-        reply.get("/properties/description", &mut self.description);
-        reply.get("/properties/principalId", &mut self.principal_id);
-        reply.get("/properties/principalType", &mut self.principal_type);
-        reply.get("/properties/roleDefinitionId", &mut self.role_definition_id);
-        reply.get("/properties/scope", &mut self.scope);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/properties/condition", &mut self.condition);
+        json.get("/properties/conditionVersion", &mut self.condition_version);
+        json.get("/properties/createdOn", &mut self.created_on);
+        json.get("/properties/description", &mut self.description);
+        json.get("/properties/principalId", &mut self.principal_id);
+        json.get("/properties/principalType", &mut self.principal_type);
+        json.get("/properties/roleDefinitionId", &mut self.role_definition_id);
+        json.get("/properties/scope", &mut self.scope);
     }
 }
 

@@ -12,14 +12,7 @@ use armsmith_runtime::{
     Model, Reply, Resource, ResourceModel, Type, Validator,
 };
 
-pub static RESOURCE: Resource = Resource::new::<
-    CdnFrontdoorProfile,
->(
-        "cdn_frontdoor_profile",
-        "2024-02-01",
-        CdnFrontdoorProfileId::FORMAT,
-        CdnFrontdoorProfile::SCHEMA,
-    )
+pub static RESOURCE: Resource = CdnFrontdoorProfile::DEFINITION
     .doc("A group of Front Door or CDN endpoints that share a pricing tier.")
     .patchable(
         &[
@@ -76,6 +69,13 @@ pub struct CdnFrontdoorProfile {
 }
 
 impl CdnFrontdoorProfile {
+    const DEFINITION: Resource = Resource::new::<Self>(
+        "cdn_frontdoor_profile",
+        "2024-02-01",
+        CdnFrontdoorProfileId::FORMAT,
+        Self::SCHEMA,
+    );
+
     const IDENTITY: IdentityShape = IdentityShape {
         pointer: "/identity",
         types: &[
@@ -122,23 +122,22 @@ impl ResourceModel for CdnFrontdoorProfile {
 }
 
 impl Model for CdnFrontdoorProfile {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("id", &mut self.id);
-        fields.bind("name", &mut self.name);
-        fields.bind("resource_group_name", &mut self.resource_group_name);
-        fields.bind("front_door_id", &mut self.front_door_id);
-        fields.bind("identity", &mut self.identity);
-        fields.bind("kind", &mut self.kind);
-        fields.bind("location", &mut self.location);
-        fields.bind("log_scrubbing", &mut self.log_scrubbing);
-        fields
-            .bind(
-                "origin_response_timeout_seconds",
-                &mut self.origin_response_timeout_seconds,
-            );
-        fields.bind("provisioning_state", &mut self.provisioning_state);
-        fields.bind("sku", &mut self.sku);
-        fields.bind("tags", &mut self.tags);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("id", &mut self.id);
+        each.bind("name", &mut self.name);
+        each.bind("resource_group_name", &mut self.resource_group_name);
+        each.bind("front_door_id", &mut self.front_door_id);
+        each.bind("identity", &mut self.identity);
+        each.bind("kind", &mut self.kind);
+        each.bind("location", &mut self.location);
+        each.bind("log_scrubbing", &mut self.log_scrubbing);
+        each.bind(
+            "origin_response_timeout_seconds",
+            &mut self.origin_response_timeout_seconds,
+        );
+        each.bind("provisioning_state", &mut self.provisioning_state);
+        each.bind("sku", &mut self.sku);
+        each.bind("tags", &mut self.tags);
     }
 
     fn expand(&self, body: &mut Body) {
@@ -153,20 +152,19 @@ impl Model for CdnFrontdoorProfile {
         body.set("/tags", &self.tags);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/properties/frontDoorId", &mut self.front_door_id);
-        self.identity = Self::IDENTITY.flatten(reply);
-        reply.get("/kind", &mut self.kind);
-        reply.get("/location", &mut self.location);
-        reply.get("/properties/logScrubbing", &mut self.log_scrubbing);
-        reply
-            .get(
-                "/properties/originResponseTimeoutSeconds",
-                &mut self.origin_response_timeout_seconds,
-            );
-        reply.get("/properties/provisioningState", &mut self.provisioning_state);
-        reply.get("/sku", &mut self.sku);
-        reply.get("/tags", &mut self.tags);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/properties/frontDoorId", &mut self.front_door_id);
+        self.identity = Self::IDENTITY.flatten(json);
+        json.get("/kind", &mut self.kind);
+        json.get("/location", &mut self.location);
+        json.get("/properties/logScrubbing", &mut self.log_scrubbing);
+        json.get(
+            "/properties/originResponseTimeoutSeconds",
+            &mut self.origin_response_timeout_seconds,
+        );
+        json.get("/properties/provisioningState", &mut self.provisioning_state);
+        json.get("/sku", &mut self.sku);
+        json.get("/tags", &mut self.tags);
     }
 }
 
@@ -190,9 +188,9 @@ impl LogScrubbing {
 }
 
 impl Model for LogScrubbing {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("scrubbing_rules", &mut self.scrubbing_rules);
-        fields.bind("state", &mut self.state);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("scrubbing_rules", &mut self.scrubbing_rules);
+        each.bind("state", &mut self.state);
     }
 
     fn expand(&self, body: &mut Body) {
@@ -200,9 +198,9 @@ impl Model for LogScrubbing {
         body.set("/state", &self.state);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/scrubbingRules", &mut self.scrubbing_rules);
-        reply.get("/state", &mut self.state);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/scrubbingRules", &mut self.scrubbing_rules);
+        json.get("/state", &mut self.state);
     }
 }
 
@@ -230,16 +228,16 @@ impl Sku {
 }
 
 impl Model for Sku {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("name", &mut self.name);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("name", &mut self.name);
     }
 
     fn expand(&self, body: &mut Body) {
         body.set("/name", &self.name);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/name", &mut self.name);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/name", &mut self.name);
     }
 }
 
@@ -274,11 +272,11 @@ impl ScrubbingRule {
 }
 
 impl Model for ScrubbingRule {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("match_variable", &mut self.match_variable);
-        fields.bind("selector", &mut self.selector);
-        fields.bind("selector_match_operator", &mut self.selector_match_operator);
-        fields.bind("state", &mut self.state);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("match_variable", &mut self.match_variable);
+        each.bind("selector", &mut self.selector);
+        each.bind("selector_match_operator", &mut self.selector_match_operator);
+        each.bind("state", &mut self.state);
     }
 
     fn expand(&self, body: &mut Body) {
@@ -289,11 +287,11 @@ impl Model for ScrubbingRule {
         body.set("/state", &self.state);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/matchVariable", &mut self.match_variable);
-        reply.get("/selector", &mut self.selector);
-        reply.get("/selectorMatchOperator", &mut self.selector_match_operator);
-        reply.get("/state", &mut self.state);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/matchVariable", &mut self.match_variable);
+        json.get("/selector", &mut self.selector);
+        json.get("/selectorMatchOperator", &mut self.selector_match_operator);
+        json.get("/state", &mut self.state);
     }
 }
 

@@ -13,14 +13,7 @@ use armsmith_runtime::{
     ResourceModel, Type, Validator,
 };
 
-pub static RESOURCE: Resource = Resource::new::<
-    KubernetesCluster,
->(
-        "kubernetes_cluster",
-        "2025-10-01",
-        KubernetesClusterId::FORMAT,
-        KubernetesCluster::SCHEMA,
-    )
+pub static RESOURCE: Resource = KubernetesCluster::DEFINITION
     .doc("A Kubernetes cluster whose control plane Azure runs.")
     .patchable(&["/tags"]);
 
@@ -79,6 +72,8 @@ pub struct KubernetesCluster {
 }
 
 impl KubernetesCluster {
+    const DEFINITION: Resource = Resource::new::<Self>("kubernetes_cluster", "2025-10-01", KubernetesClusterId::FORMAT, Self::SCHEMA);
+
     const IDENTITY: IdentityShape = IdentityShape {
         pointer: "/identity",
         types: &["None", "SystemAssigned", "UserAssigned"],
@@ -164,28 +159,28 @@ impl ResourceModel for KubernetesCluster {
 }
 
 impl Model for KubernetesCluster {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("id", &mut self.id);
-        fields.bind("name", &mut self.name);
-        fields.bind("resource_group_name", &mut self.resource_group_name);
-        fields.bind("agent_pool_profiles", &mut self.agent_pool_profiles);
-        fields.bind("api_server_access_profile", &mut self.api_server_access_profile);
-        fields.bind("current_kubernetes_version", &mut self.current_kubernetes_version);
-        fields.bind("customer_managed_key", &mut self.customer_managed_key);
-        fields.bind("disable_local_accounts", &mut self.disable_local_accounts);
-        fields.bind("disk_encryption_set_id", &mut self.disk_encryption_set_id);
-        fields.bind("dns_prefix", &mut self.dns_prefix);
-        fields.bind("enable_rbac", &mut self.enable_rbac);
-        fields.bind("fqdn", &mut self.fqdn);
-        fields.bind("identity", &mut self.identity);
-        fields.bind("kubernetes_version", &mut self.kubernetes_version);
-        fields.bind("location", &mut self.location);
-        fields.bind("node_resource_group", &mut self.node_resource_group);
-        fields.bind("provisioning_state", &mut self.provisioning_state);
-        fields.bind("security_profile", &mut self.security_profile);
-        fields.bind("service_principal_profile", &mut self.service_principal_profile);
-        fields.bind("sku", &mut self.sku);
-        fields.bind("tags", &mut self.tags);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("id", &mut self.id);
+        each.bind("name", &mut self.name);
+        each.bind("resource_group_name", &mut self.resource_group_name);
+        each.bind("agent_pool_profiles", &mut self.agent_pool_profiles);
+        each.bind("api_server_access_profile", &mut self.api_server_access_profile);
+        each.bind("current_kubernetes_version", &mut self.current_kubernetes_version);
+        each.bind("customer_managed_key", &mut self.customer_managed_key);
+        each.bind("disable_local_accounts", &mut self.disable_local_accounts);
+        each.bind("disk_encryption_set_id", &mut self.disk_encryption_set_id);
+        each.bind("dns_prefix", &mut self.dns_prefix);
+        each.bind("enable_rbac", &mut self.enable_rbac);
+        each.bind("fqdn", &mut self.fqdn);
+        each.bind("identity", &mut self.identity);
+        each.bind("kubernetes_version", &mut self.kubernetes_version);
+        each.bind("location", &mut self.location);
+        each.bind("node_resource_group", &mut self.node_resource_group);
+        each.bind("provisioning_state", &mut self.provisioning_state);
+        each.bind("security_profile", &mut self.security_profile);
+        each.bind("service_principal_profile", &mut self.service_principal_profile);
+        each.bind("sku", &mut self.sku);
+        each.bind("tags", &mut self.tags);
     }
 
     fn expand(&self, body: &mut Body) {
@@ -206,37 +201,34 @@ impl Model for KubernetesCluster {
         body.set("/tags", &self.tags);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/properties/agentPoolProfiles", &mut self.agent_pool_profiles);
-        reply
-            .get(
-                "/properties/apiServerAccessProfile",
-                &mut self.api_server_access_profile,
-            );
-        reply
-            .get(
-                "/properties/currentKubernetesVersion",
-                &mut self.current_kubernetes_version,
-            );
-        reply.key(&CustomerManagedKey::SHAPE, &mut self.customer_managed_key);
-        reply.get("/properties/disableLocalAccounts", &mut self.disable_local_accounts);
-        reply.get("/properties/diskEncryptionSetID", &mut self.disk_encryption_set_id);
-        reply.get("/properties/dnsPrefix", &mut self.dns_prefix);
-        reply.get("/properties/enableRBAC", &mut self.enable_rbac);
-        reply.get("/properties/fqdn", &mut self.fqdn);
-        self.identity = Self::IDENTITY.flatten(reply);
-        reply.get("/properties/kubernetesVersion", &mut self.kubernetes_version);
-        reply.get("/location", &mut self.location);
-        reply.get("/properties/nodeResourceGroup", &mut self.node_resource_group);
-        reply.get("/properties/provisioningState", &mut self.provisioning_state);
-        reply.get("/properties/securityProfile", &mut self.security_profile);
-        reply
-            .get(
-                "/properties/servicePrincipalProfile",
-                &mut self.service_principal_profile,
-            );
-        reply.get("/sku", &mut self.sku);
-        reply.get("/tags", &mut self.tags);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/properties/agentPoolProfiles", &mut self.agent_pool_profiles);
+        json.get(
+            "/properties/apiServerAccessProfile",
+            &mut self.api_server_access_profile,
+        );
+        json.get(
+            "/properties/currentKubernetesVersion",
+            &mut self.current_kubernetes_version,
+        );
+        json.key(&CustomerManagedKey::SHAPE, &mut self.customer_managed_key);
+        json.get("/properties/disableLocalAccounts", &mut self.disable_local_accounts);
+        json.get("/properties/diskEncryptionSetID", &mut self.disk_encryption_set_id);
+        json.get("/properties/dnsPrefix", &mut self.dns_prefix);
+        json.get("/properties/enableRBAC", &mut self.enable_rbac);
+        json.get("/properties/fqdn", &mut self.fqdn);
+        self.identity = Self::IDENTITY.flatten(json);
+        json.get("/properties/kubernetesVersion", &mut self.kubernetes_version);
+        json.get("/location", &mut self.location);
+        json.get("/properties/nodeResourceGroup", &mut self.node_resource_group);
+        json.get("/properties/provisioningState", &mut self.provisioning_state);
+        json.get("/properties/securityProfile", &mut self.security_profile);
+        json.get(
+            "/properties/servicePrincipalProfile",
+            &mut self.service_principal_profile,
+        );
+        json.get("/sku", &mut self.sku);
+        json.get("/tags", &mut self.tags);
     }
 }
 
@@ -280,16 +272,16 @@ impl AgentPoolProfile {
 }
 
 impl Model for AgentPoolProfile {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("availability_zones", &mut self.availability_zones);
-        fields.bind("count", &mut self.count);
-        fields.bind("mode", &mut self.mode);
-        fields.bind("name", &mut self.name);
-        fields.bind("node_image_version", &mut self.node_image_version);
-        fields.bind("node_labels", &mut self.node_labels);
-        fields.bind("os_disk_size_gb", &mut self.os_disk_size_gb);
-        fields.bind("os_type", &mut self.os_type);
-        fields.bind("vm_size", &mut self.vm_size);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("availability_zones", &mut self.availability_zones);
+        each.bind("count", &mut self.count);
+        each.bind("mode", &mut self.mode);
+        each.bind("name", &mut self.name);
+        each.bind("node_image_version", &mut self.node_image_version);
+        each.bind("node_labels", &mut self.node_labels);
+        each.bind("os_disk_size_gb", &mut self.os_disk_size_gb);
+        each.bind("os_type", &mut self.os_type);
+        each.bind("vm_size", &mut self.vm_size);
     }
 
     fn expand(&self, body: &mut Body) {
@@ -303,16 +295,16 @@ impl Model for AgentPoolProfile {
         body.set("/vmSize", &self.vm_size);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/availabilityZones", &mut self.availability_zones);
-        reply.get("/count", &mut self.count);
-        reply.get("/mode", &mut self.mode);
-        reply.get("/name", &mut self.name);
-        reply.get("/nodeImageVersion", &mut self.node_image_version);
-        reply.get("/nodeLabels", &mut self.node_labels);
-        reply.get("/osDiskSizeGB", &mut self.os_disk_size_gb);
-        reply.get("/osType", &mut self.os_type);
-        reply.get("/vmSize", &mut self.vm_size);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/availabilityZones", &mut self.availability_zones);
+        json.get("/count", &mut self.count);
+        json.get("/mode", &mut self.mode);
+        json.get("/name", &mut self.name);
+        json.get("/nodeImageVersion", &mut self.node_image_version);
+        json.get("/nodeLabels", &mut self.node_labels);
+        json.get("/osDiskSizeGB", &mut self.os_disk_size_gb);
+        json.get("/osType", &mut self.os_type);
+        json.get("/vmSize", &mut self.vm_size);
     }
 }
 
@@ -332,9 +324,9 @@ impl ApiServerAccessProfile {
 }
 
 impl Model for ApiServerAccessProfile {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("authorized_ip_ranges", &mut self.authorized_ip_ranges);
-        fields.bind("enable_private_cluster", &mut self.enable_private_cluster);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("authorized_ip_ranges", &mut self.authorized_ip_ranges);
+        each.bind("enable_private_cluster", &mut self.enable_private_cluster);
     }
 
     fn expand(&self, body: &mut Body) {
@@ -342,9 +334,9 @@ impl Model for ApiServerAccessProfile {
         body.set("/enablePrivateCluster", &self.enable_private_cluster);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/authorizedIPRanges", &mut self.authorized_ip_ranges);
-        reply.get("/enablePrivateCluster", &mut self.enable_private_cluster);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/authorizedIPRanges", &mut self.authorized_ip_ranges);
+        json.get("/enablePrivateCluster", &mut self.enable_private_cluster);
     }
 }
 
@@ -383,10 +375,10 @@ impl CustomerManagedKey {
 }
 
 impl Model for CustomerManagedKey {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("key_vault_key_id", &mut self.key_vault_key_id);
-        fields.bind("key_vault_network_access", &mut self.key_vault_network_access);
-        fields.bind("key_vault_resource_id", &mut self.key_vault_resource_id);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("key_vault_key_id", &mut self.key_vault_key_id);
+        each.bind("key_vault_network_access", &mut self.key_vault_network_access);
+        each.bind("key_vault_resource_id", &mut self.key_vault_resource_id);
     }
 
     fn expand(&self, body: &mut Body) {
@@ -401,18 +393,16 @@ impl Model for CustomerManagedKey {
         );
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        self.key_vault_key_id = Self::SHAPE.flatten(reply);
-        reply
-            .get(
-                "/properties/securityProfile/azureKeyVaultKms/keyVaultNetworkAccess",
-                &mut self.key_vault_network_access,
-            );
-        reply
-            .get(
-                "/properties/securityProfile/azureKeyVaultKms/keyVaultResourceId",
-                &mut self.key_vault_resource_id,
-            );
+    fn flatten(&mut self, json: Reply) {
+        self.key_vault_key_id = Self::SHAPE.flatten(json);
+        json.get(
+            "/properties/securityProfile/azureKeyVaultKms/keyVaultNetworkAccess",
+            &mut self.key_vault_network_access,
+        );
+        json.get(
+            "/properties/securityProfile/azureKeyVaultKms/keyVaultResourceId",
+            &mut self.key_vault_resource_id,
+        );
     }
 }
 
@@ -429,16 +419,16 @@ impl SecurityProfile {
 }
 
 impl Model for SecurityProfile {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("workload_identity", &mut self.workload_identity);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("workload_identity", &mut self.workload_identity);
     }
 
     fn expand(&self, body: &mut Body) {
         body.set("/workloadIdentity", &self.workload_identity);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/workloadIdentity", &mut self.workload_identity);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/workloadIdentity", &mut self.workload_identity);
     }
 }
 
@@ -456,9 +446,9 @@ impl ServicePrincipalProfile {
 }
 
 impl Model for ServicePrincipalProfile {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("client_id", &mut self.client_id);
-        fields.bind("secret", &mut self.secret);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("client_id", &mut self.client_id);
+        each.bind("secret", &mut self.secret);
     }
 
     fn expand(&self, body: &mut Body) {
@@ -466,9 +456,9 @@ impl Model for ServicePrincipalProfile {
         body.set("/secret", &self.secret);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/clientId", &mut self.client_id);
-        reply.get("/secret", &mut self.secret);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/clientId", &mut self.client_id);
+        json.get("/secret", &mut self.secret);
     }
 }
 
@@ -490,9 +480,9 @@ impl Sku {
 }
 
 impl Model for Sku {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("name", &mut self.name);
-        fields.bind("tier", &mut self.tier);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("name", &mut self.name);
+        each.bind("tier", &mut self.tier);
     }
 
     fn expand(&self, body: &mut Body) {
@@ -500,9 +490,9 @@ impl Model for Sku {
         body.set("/tier", &self.tier);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/name", &mut self.name);
-        reply.get("/tier", &mut self.tier);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/name", &mut self.name);
+        json.get("/tier", &mut self.tier);
     }
 }
 
@@ -518,16 +508,16 @@ impl WorkloadIdentity {
 }
 
 impl Model for WorkloadIdentity {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("enabled", &mut self.enabled);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("enabled", &mut self.enabled);
     }
 
     fn expand(&self, body: &mut Body) {
         body.set("/enabled", &self.enabled);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/enabled", &mut self.enabled);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/enabled", &mut self.enabled);
     }
 }
 

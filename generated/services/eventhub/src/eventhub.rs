@@ -11,9 +11,7 @@ use armsmith_runtime::{
     Type, Validator,
 };
 
-pub static RESOURCE: Resource = Resource::new::<
-    Eventhub,
->("eventhub", "2024-01-01", EventhubId::FORMAT, Eventhub::SCHEMA)
+pub static RESOURCE: Resource = Eventhub::DEFINITION
     .doc("A stream of events in a namespace.");
 
 /// The ID of one `arm_eventhub`.
@@ -70,6 +68,8 @@ pub struct Eventhub {
 }
 
 impl Eventhub {
+    const DEFINITION: Resource = Resource::new::<Self>("eventhub", "2024-01-01", EventhubId::FORMAT, Self::SCHEMA);
+
     const SCHEMA: &[Attribute] = &[
         Attribute::computed("id", Type::String).doc("The ID of the eventhub."),
         Attribute::required("name", Type::String)
@@ -107,15 +107,15 @@ impl ResourceModel for Eventhub {
 }
 
 impl Model for Eventhub {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("id", &mut self.id);
-        fields.bind("name", &mut self.name);
-        fields.bind("parent_id", &mut self.parent_id);
-        fields.bind("message_retention_in_days", &mut self.message_retention_in_days);
-        fields.bind("partition_count", &mut self.partition_count);
-        fields.bind("partition_ids", &mut self.partition_ids);
-        fields.bind("status", &mut self.status);
-        fields.bind("user_metadata", &mut self.user_metadata);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("id", &mut self.id);
+        each.bind("name", &mut self.name);
+        each.bind("parent_id", &mut self.parent_id);
+        each.bind("message_retention_in_days", &mut self.message_retention_in_days);
+        each.bind("partition_count", &mut self.partition_count);
+        each.bind("partition_ids", &mut self.partition_ids);
+        each.bind("status", &mut self.status);
+        each.bind("user_metadata", &mut self.user_metadata);
     }
 
     fn expand(&self, body: &mut Body) {
@@ -125,16 +125,15 @@ impl Model for Eventhub {
         body.set("/properties/userMetadata", &self.user_metadata);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply
-            .get(
-                "/properties/messageRetentionInDays",
-                &mut self.message_retention_in_days,
-            );
-        reply.get("/properties/partitionCount", &mut self.partition_count);
-        reply.get("/properties/partitionIds", &mut self.partition_ids);
-        reply.get("/properties/status", &mut self.status);
-        reply.get("/properties/userMetadata", &mut self.user_metadata);
+    fn flatten(&mut self, json: Reply) {
+        json.get(
+            "/properties/messageRetentionInDays",
+            &mut self.message_retention_in_days,
+        );
+        json.get("/properties/partitionCount", &mut self.partition_count);
+        json.get("/properties/partitionIds", &mut self.partition_ids);
+        json.get("/properties/status", &mut self.status);
+        json.get("/properties/userMetadata", &mut self.user_metadata);
     }
 }
 

@@ -13,14 +13,7 @@ use armsmith_runtime::{
     ResourceModel, Type, Validator,
 };
 
-pub static RESOURCE: Resource = Resource::new::<
-    EventhubNamespace,
->(
-        "eventhub_namespace",
-        "2024-01-01",
-        EventhubNamespaceId::FORMAT,
-        EventhubNamespace::SCHEMA,
-    )
+pub static RESOURCE: Resource = EventhubNamespace::DEFINITION
     .doc("A container for event hubs, with its own endpoint.");
 
 /// The ID of one `arm_eventhub_namespace`.
@@ -76,6 +69,8 @@ pub struct EventhubNamespace {
 }
 
 impl EventhubNamespace {
+    const DEFINITION: Resource = Resource::new::<Self>("eventhub_namespace", "2024-01-01", EventhubNamespaceId::FORMAT, Self::SCHEMA);
+
     const IDENTITY: IdentityShape = IdentityShape {
         pointer: "/identity",
         types: &[
@@ -151,26 +146,26 @@ impl ResourceModel for EventhubNamespace {
 }
 
 impl Model for EventhubNamespace {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("id", &mut self.id);
-        fields.bind("name", &mut self.name);
-        fields.bind("resource_group_name", &mut self.resource_group_name);
-        fields.bind("alternate_name", &mut self.alternate_name);
-        fields.bind("customer_managed_key", &mut self.customer_managed_key);
-        fields.bind("disable_local_auth", &mut self.disable_local_auth);
-        fields.bind("encryption", &mut self.encryption);
-        fields.bind("identity", &mut self.identity);
-        fields.bind("is_auto_inflate_enabled", &mut self.is_auto_inflate_enabled);
-        fields.bind("kafka_enabled", &mut self.kafka_enabled);
-        fields.bind("location", &mut self.location);
-        fields.bind("maximum_throughput_units", &mut self.maximum_throughput_units);
-        fields.bind("minimum_tls_version", &mut self.minimum_tls_version);
-        fields.bind("provisioning_state", &mut self.provisioning_state);
-        fields.bind("public_network_access", &mut self.public_network_access);
-        fields.bind("service_bus_endpoint", &mut self.service_bus_endpoint);
-        fields.bind("sku", &mut self.sku);
-        fields.bind("tags", &mut self.tags);
-        fields.bind("zone_redundant", &mut self.zone_redundant);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("id", &mut self.id);
+        each.bind("name", &mut self.name);
+        each.bind("resource_group_name", &mut self.resource_group_name);
+        each.bind("alternate_name", &mut self.alternate_name);
+        each.bind("customer_managed_key", &mut self.customer_managed_key);
+        each.bind("disable_local_auth", &mut self.disable_local_auth);
+        each.bind("encryption", &mut self.encryption);
+        each.bind("identity", &mut self.identity);
+        each.bind("is_auto_inflate_enabled", &mut self.is_auto_inflate_enabled);
+        each.bind("kafka_enabled", &mut self.kafka_enabled);
+        each.bind("location", &mut self.location);
+        each.bind("maximum_throughput_units", &mut self.maximum_throughput_units);
+        each.bind("minimum_tls_version", &mut self.minimum_tls_version);
+        each.bind("provisioning_state", &mut self.provisioning_state);
+        each.bind("public_network_access", &mut self.public_network_access);
+        each.bind("service_bus_endpoint", &mut self.service_bus_endpoint);
+        each.bind("sku", &mut self.sku);
+        each.bind("tags", &mut self.tags);
+        each.bind("zone_redundant", &mut self.zone_redundant);
     }
 
     fn expand(&self, body: &mut Body) {
@@ -190,27 +185,26 @@ impl Model for EventhubNamespace {
         body.set("/properties/zoneRedundant", &self.zone_redundant);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/properties/alternateName", &mut self.alternate_name);
-        reply.keys(&CustomerManagedKey::SHAPE, &mut self.customer_managed_key);
-        reply.get("/properties/disableLocalAuth", &mut self.disable_local_auth);
-        reply.get("/properties/encryption", &mut self.encryption);
-        self.identity = Self::IDENTITY.flatten(reply);
-        reply.get("/properties/isAutoInflateEnabled", &mut self.is_auto_inflate_enabled);
-        reply.get("/properties/kafkaEnabled", &mut self.kafka_enabled);
-        reply.get("/location", &mut self.location);
-        reply
-            .get(
-                "/properties/maximumThroughputUnits",
-                &mut self.maximum_throughput_units,
-            );
-        reply.get("/properties/minimumTlsVersion", &mut self.minimum_tls_version);
-        reply.get("/properties/provisioningState", &mut self.provisioning_state);
-        reply.get("/properties/publicNetworkAccess", &mut self.public_network_access);
-        reply.get("/properties/serviceBusEndpoint", &mut self.service_bus_endpoint);
-        reply.get("/sku", &mut self.sku);
-        reply.get("/tags", &mut self.tags);
-        reply.get("/properties/zoneRedundant", &mut self.zone_redundant);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/properties/alternateName", &mut self.alternate_name);
+        json.keys(&CustomerManagedKey::SHAPE, &mut self.customer_managed_key);
+        json.get("/properties/disableLocalAuth", &mut self.disable_local_auth);
+        json.get("/properties/encryption", &mut self.encryption);
+        self.identity = Self::IDENTITY.flatten(json);
+        json.get("/properties/isAutoInflateEnabled", &mut self.is_auto_inflate_enabled);
+        json.get("/properties/kafkaEnabled", &mut self.kafka_enabled);
+        json.get("/location", &mut self.location);
+        json.get(
+            "/properties/maximumThroughputUnits",
+            &mut self.maximum_throughput_units,
+        );
+        json.get("/properties/minimumTlsVersion", &mut self.minimum_tls_version);
+        json.get("/properties/provisioningState", &mut self.provisioning_state);
+        json.get("/properties/publicNetworkAccess", &mut self.public_network_access);
+        json.get("/properties/serviceBusEndpoint", &mut self.service_bus_endpoint);
+        json.get("/sku", &mut self.sku);
+        json.get("/tags", &mut self.tags);
+        json.get("/properties/zoneRedundant", &mut self.zone_redundant);
     }
 }
 
@@ -248,9 +242,9 @@ impl CustomerManagedKey {
 }
 
 impl Model for CustomerManagedKey {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("key_vault_key_id", &mut self.key_vault_key_id);
-        fields.bind("user_assigned_identity_id", &mut self.user_assigned_identity_id);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("key_vault_key_id", &mut self.key_vault_key_id);
+        each.bind("user_assigned_identity_id", &mut self.user_assigned_identity_id);
     }
 
     fn expand(&self, body: &mut Body) {
@@ -261,13 +255,12 @@ impl Model for CustomerManagedKey {
         );
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        self.key_vault_key_id = Self::SHAPE.flatten(reply);
-        reply
-            .get(
-                "/properties/encryption/keyVaultProperties/*/identity/userAssignedIdentity",
-                &mut self.user_assigned_identity_id,
-            );
+    fn flatten(&mut self, json: Reply) {
+        self.key_vault_key_id = Self::SHAPE.flatten(json);
+        json.get(
+            "/properties/encryption/keyVaultProperties/*/identity/userAssignedIdentity",
+            &mut self.user_assigned_identity_id,
+        );
     }
 }
 
@@ -284,12 +277,11 @@ impl Encryption {
 }
 
 impl Model for Encryption {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields
-            .bind(
-                "require_infrastructure_encryption",
-                &mut self.require_infrastructure_encryption,
-            );
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind(
+            "require_infrastructure_encryption",
+            &mut self.require_infrastructure_encryption,
+        );
     }
 
     fn expand(&self, body: &mut Body) {
@@ -299,12 +291,11 @@ impl Model for Encryption {
         );
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply
-            .get(
-                "/requireInfrastructureEncryption",
-                &mut self.require_infrastructure_encryption,
-            );
+    fn flatten(&mut self, json: Reply) {
+        json.get(
+            "/requireInfrastructureEncryption",
+            &mut self.require_infrastructure_encryption,
+        );
     }
 }
 
@@ -330,10 +321,10 @@ impl Sku {
 }
 
 impl Model for Sku {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("capacity", &mut self.capacity);
-        fields.bind("name", &mut self.name);
-        fields.bind("tier", &mut self.tier);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("capacity", &mut self.capacity);
+        each.bind("name", &mut self.name);
+        each.bind("tier", &mut self.tier);
     }
 
     fn expand(&self, body: &mut Body) {
@@ -342,10 +333,10 @@ impl Model for Sku {
         body.set("/tier", &self.tier);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/capacity", &mut self.capacity);
-        reply.get("/name", &mut self.name);
-        reply.get("/tier", &mut self.tier);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/capacity", &mut self.capacity);
+        json.get("/name", &mut self.name);
+        json.get("/tier", &mut self.tier);
     }
 }
 

@@ -12,9 +12,7 @@ use armsmith_runtime::{
     SoftDelete, Type, Validator,
 };
 
-pub static RESOURCE: Resource = Resource::new::<
-    KeyVault,
->("key_vault", "2023-07-01", KeyVaultId::FORMAT, KeyVault::SCHEMA)
+pub static RESOURCE: Resource = KeyVault::DEFINITION
     .doc("A store for keys, secrets and certificates.")
     .patchable(
         &[
@@ -92,6 +90,8 @@ pub struct KeyVault {
 }
 
 impl KeyVault {
+    const DEFINITION: Resource = Resource::new::<Self>("key_vault", "2023-07-01", KeyVaultId::FORMAT, Self::SCHEMA);
+
     const SCHEMA: &[Attribute] = &[
         Attribute::computed("id", Type::String).doc("The ID of the vault."),
         Attribute::required("name", Type::String)
@@ -151,30 +151,28 @@ impl ResourceModel for KeyVault {
 }
 
 impl Model for KeyVault {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("id", &mut self.id);
-        fields.bind("name", &mut self.name);
-        fields.bind("resource_group_name", &mut self.resource_group_name);
-        fields.bind("access_policies", &mut self.access_policies);
-        fields.bind("create_mode", &mut self.create_mode);
-        fields.bind("enable_purge_protection", &mut self.enable_purge_protection);
-        fields.bind("enable_rbac_authorization", &mut self.enable_rbac_authorization);
-        fields.bind("enable_soft_delete", &mut self.enable_soft_delete);
-        fields
-            .bind("enabled_for_disk_encryption", &mut self.enabled_for_disk_encryption);
-        fields.bind("location", &mut self.location);
-        fields.bind("network_acls", &mut self.network_acls);
-        fields.bind("provisioning_state", &mut self.provisioning_state);
-        fields.bind("public_network_access", &mut self.public_network_access);
-        fields.bind("sku", &mut self.sku);
-        fields
-            .bind(
-                "soft_delete_retention_in_days",
-                &mut self.soft_delete_retention_in_days,
-            );
-        fields.bind("tags", &mut self.tags);
-        fields.bind("tenant_id", &mut self.tenant_id);
-        fields.bind("vault_uri", &mut self.vault_uri);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("id", &mut self.id);
+        each.bind("name", &mut self.name);
+        each.bind("resource_group_name", &mut self.resource_group_name);
+        each.bind("access_policies", &mut self.access_policies);
+        each.bind("create_mode", &mut self.create_mode);
+        each.bind("enable_purge_protection", &mut self.enable_purge_protection);
+        each.bind("enable_rbac_authorization", &mut self.enable_rbac_authorization);
+        each.bind("enable_soft_delete", &mut self.enable_soft_delete);
+        each.bind("enabled_for_disk_encryption", &mut self.enabled_for_disk_encryption);
+        each.bind("location", &mut self.location);
+        each.bind("network_acls", &mut self.network_acls);
+        each.bind("provisioning_state", &mut self.provisioning_state);
+        each.bind("public_network_access", &mut self.public_network_access);
+        each.bind("sku", &mut self.sku);
+        each.bind(
+            "soft_delete_retention_in_days",
+            &mut self.soft_delete_retention_in_days,
+        );
+        each.bind("tags", &mut self.tags);
+        each.bind("tenant_id", &mut self.tenant_id);
+        each.bind("vault_uri", &mut self.vault_uri);
     }
 
     fn expand(&self, body: &mut Body) {
@@ -200,35 +198,31 @@ impl Model for KeyVault {
         body.set("/properties/tenantId", &self.tenant_id);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/properties/accessPolicies", &mut self.access_policies);
-        reply.get("/properties/createMode", &mut self.create_mode);
-        reply
-            .get("/properties/enablePurgeProtection", &mut self.enable_purge_protection);
-        reply
-            .get(
-                "/properties/enableRbacAuthorization",
-                &mut self.enable_rbac_authorization,
-            );
-        reply.get("/properties/enableSoftDelete", &mut self.enable_soft_delete);
-        reply
-            .get(
-                "/properties/enabledForDiskEncryption",
-                &mut self.enabled_for_disk_encryption,
-            );
-        reply.get("/location", &mut self.location);
-        reply.get("/properties/networkAcls", &mut self.network_acls);
-        reply.get("/properties/provisioningState", &mut self.provisioning_state);
-        reply.get("/properties/publicNetworkAccess", &mut self.public_network_access);
-        reply.get("/properties/sku", &mut self.sku);
-        reply
-            .get(
-                "/properties/softDeleteRetentionInDays",
-                &mut self.soft_delete_retention_in_days,
-            );
-        reply.get("/tags", &mut self.tags);
-        reply.get("/properties/tenantId", &mut self.tenant_id);
-        reply.get("/properties/vaultUri", &mut self.vault_uri);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/properties/accessPolicies", &mut self.access_policies);
+        json.get("/properties/createMode", &mut self.create_mode);
+        json.get("/properties/enablePurgeProtection", &mut self.enable_purge_protection);
+        json.get(
+            "/properties/enableRbacAuthorization",
+            &mut self.enable_rbac_authorization,
+        );
+        json.get("/properties/enableSoftDelete", &mut self.enable_soft_delete);
+        json.get(
+            "/properties/enabledForDiskEncryption",
+            &mut self.enabled_for_disk_encryption,
+        );
+        json.get("/location", &mut self.location);
+        json.get("/properties/networkAcls", &mut self.network_acls);
+        json.get("/properties/provisioningState", &mut self.provisioning_state);
+        json.get("/properties/publicNetworkAccess", &mut self.public_network_access);
+        json.get("/properties/sku", &mut self.sku);
+        json.get(
+            "/properties/softDeleteRetentionInDays",
+            &mut self.soft_delete_retention_in_days,
+        );
+        json.get("/tags", &mut self.tags);
+        json.get("/properties/tenantId", &mut self.tenant_id);
+        json.get("/properties/vaultUri", &mut self.vault_uri);
     }
 }
 
@@ -250,10 +244,10 @@ impl AccessPolicy {
 }
 
 impl Model for AccessPolicy {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("object_id", &mut self.object_id);
-        fields.bind("permissions", &mut self.permissions);
-        fields.bind("tenant_id", &mut self.tenant_id);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("object_id", &mut self.object_id);
+        each.bind("permissions", &mut self.permissions);
+        each.bind("tenant_id", &mut self.tenant_id);
     }
 
     fn expand(&self, body: &mut Body) {
@@ -262,10 +256,10 @@ impl Model for AccessPolicy {
         body.set("/tenantId", &self.tenant_id);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/objectId", &mut self.object_id);
-        reply.get("/permissions", &mut self.permissions);
-        reply.get("/tenantId", &mut self.tenant_id);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/objectId", &mut self.object_id);
+        json.get("/permissions", &mut self.permissions);
+        json.get("/tenantId", &mut self.tenant_id);
     }
 }
 
@@ -290,10 +284,10 @@ impl NetworkAcls {
 }
 
 impl Model for NetworkAcls {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("bypass", &mut self.bypass);
-        fields.bind("default_action", &mut self.default_action);
-        fields.bind("ip_rules", &mut self.ip_rules);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("bypass", &mut self.bypass);
+        each.bind("default_action", &mut self.default_action);
+        each.bind("ip_rules", &mut self.ip_rules);
     }
 
     fn expand(&self, body: &mut Body) {
@@ -302,10 +296,10 @@ impl Model for NetworkAcls {
         body.set("/ipRules", &self.ip_rules);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/bypass", &mut self.bypass);
-        reply.get("/defaultAction", &mut self.default_action);
-        reply.get("/ipRules", &mut self.ip_rules);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/bypass", &mut self.bypass);
+        json.get("/defaultAction", &mut self.default_action);
+        json.get("/ipRules", &mut self.ip_rules);
     }
 }
 
@@ -328,9 +322,9 @@ impl Sku {
 }
 
 impl Model for Sku {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("family", &mut self.family);
-        fields.bind("name", &mut self.name);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("family", &mut self.family);
+        each.bind("name", &mut self.name);
     }
 
     fn expand(&self, body: &mut Body) {
@@ -339,9 +333,9 @@ impl Model for Sku {
         body.set("/name", &self.name);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/family", &mut self.family);
-        reply.get("/name", &mut self.name);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/family", &mut self.family);
+        json.get("/name", &mut self.name);
     }
 }
 
@@ -406,10 +400,10 @@ impl Permissions {
 }
 
 impl Model for Permissions {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("certificates", &mut self.certificates);
-        fields.bind("keys", &mut self.keys);
-        fields.bind("secrets", &mut self.secrets);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("certificates", &mut self.certificates);
+        each.bind("keys", &mut self.keys);
+        each.bind("secrets", &mut self.secrets);
     }
 
     fn expand(&self, body: &mut Body) {
@@ -418,10 +412,10 @@ impl Model for Permissions {
         body.set("/secrets", &self.secrets);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/certificates", &mut self.certificates);
-        reply.get("/keys", &mut self.keys);
-        reply.get("/secrets", &mut self.secrets);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/certificates", &mut self.certificates);
+        json.get("/keys", &mut self.keys);
+        json.get("/secrets", &mut self.secrets);
     }
 }
 
@@ -437,16 +431,16 @@ impl IpRule {
 }
 
 impl Model for IpRule {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("value", &mut self.value);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("value", &mut self.value);
     }
 
     fn expand(&self, body: &mut Body) {
         body.set("/value", &self.value);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/value", &mut self.value);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/value", &mut self.value);
     }
 }
 

@@ -12,14 +12,7 @@ use armsmith_runtime::{
     ResourceModel, Route, Type, Validator,
 };
 
-pub static RESOURCE: Resource = Resource::new::<
-    KeyVaultCertificate,
->(
-        "key_vault_certificate",
-        "7.5",
-        KeyVaultCertificateId::FORMAT,
-        KeyVaultCertificate::SCHEMA,
-    )
+pub static RESOURCE: Resource = KeyVaultCertificate::DEFINITION
     .doc("An X.509 certificate, with a key and a secret of the same name.")
     .patchable(&["/attributes", "/policy", "/tags"])
     .nested(
@@ -93,6 +86,8 @@ pub struct KeyVaultCertificate {
 }
 
 impl KeyVaultCertificate {
+    const DEFINITION: Resource = Resource::new::<Self>("key_vault_certificate", "7.5", KeyVaultCertificateId::FORMAT, Self::SCHEMA);
+
     const SCHEMA: &[Attribute] = &[
         Attribute::computed("id", Type::String)
             .doc("The URL of this version of the certificate."),
@@ -131,19 +126,19 @@ impl ResourceModel for KeyVaultCertificate {
 }
 
 impl Model for KeyVaultCertificate {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("id", &mut self.id);
-        fields.bind("versionless_id", &mut self.versionless_id);
-        fields.bind("version", &mut self.version);
-        fields.bind("name", &mut self.name);
-        fields.bind("key_vault_id", &mut self.key_vault_id);
-        fields.bind("attributes", &mut self.attributes);
-        fields.bind("cer", &mut self.cer);
-        fields.bind("kid", &mut self.kid);
-        fields.bind("policy", &mut self.policy);
-        fields.bind("sid", &mut self.sid);
-        fields.bind("tags", &mut self.tags);
-        fields.bind("x5t", &mut self.x5t);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("id", &mut self.id);
+        each.bind("versionless_id", &mut self.versionless_id);
+        each.bind("version", &mut self.version);
+        each.bind("name", &mut self.name);
+        each.bind("key_vault_id", &mut self.key_vault_id);
+        each.bind("attributes", &mut self.attributes);
+        each.bind("cer", &mut self.cer);
+        each.bind("kid", &mut self.kid);
+        each.bind("policy", &mut self.policy);
+        each.bind("sid", &mut self.sid);
+        each.bind("tags", &mut self.tags);
+        each.bind("x5t", &mut self.x5t);
     }
 
     fn expand(&self, body: &mut Body) {
@@ -152,14 +147,14 @@ impl Model for KeyVaultCertificate {
         body.set("/tags", &self.tags);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/attributes", &mut self.attributes);
-        reply.get("/cer", &mut self.cer);
-        reply.get("/kid", &mut self.kid);
-        reply.get("/policy", &mut self.policy);
-        reply.get("/sid", &mut self.sid);
-        reply.get("/tags", &mut self.tags);
-        reply.get("/x5t", &mut self.x5t);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/attributes", &mut self.attributes);
+        json.get("/cer", &mut self.cer);
+        json.get("/kid", &mut self.kid);
+        json.get("/policy", &mut self.policy);
+        json.get("/sid", &mut self.sid);
+        json.get("/tags", &mut self.tags);
+        json.get("/x5t", &mut self.x5t);
     }
 }
 
@@ -191,13 +186,13 @@ impl Attributes {
 }
 
 impl Model for Attributes {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("created", &mut self.created);
-        fields.bind("enabled", &mut self.enabled);
-        fields.bind("exp", &mut self.exp);
-        fields.bind("nbf", &mut self.nbf);
-        fields.bind("recovery_level", &mut self.recovery_level);
-        fields.bind("updated", &mut self.updated);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("created", &mut self.created);
+        each.bind("enabled", &mut self.enabled);
+        each.bind("exp", &mut self.exp);
+        each.bind("nbf", &mut self.nbf);
+        each.bind("recovery_level", &mut self.recovery_level);
+        each.bind("updated", &mut self.updated);
     }
 
     fn expand(&self, body: &mut Body) {
@@ -206,13 +201,13 @@ impl Model for Attributes {
         body.set("/nbf", &self.nbf);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/created", &mut self.created);
-        reply.get("/enabled", &mut self.enabled);
-        reply.get("/exp", &mut self.exp);
-        reply.get("/nbf", &mut self.nbf);
-        reply.get("/recoveryLevel", &mut self.recovery_level);
-        reply.get("/updated", &mut self.updated);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/created", &mut self.created);
+        json.get("/enabled", &mut self.enabled);
+        json.get("/exp", &mut self.exp);
+        json.get("/nbf", &mut self.nbf);
+        json.get("/recoveryLevel", &mut self.recovery_level);
+        json.get("/updated", &mut self.updated);
     }
 }
 
@@ -238,12 +233,12 @@ impl Policy {
 }
 
 impl Model for Policy {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("id", &mut self.id);
-        fields.bind("issuer", &mut self.issuer);
-        fields.bind("key_props", &mut self.key_props);
-        fields.bind("secret_props", &mut self.secret_props);
-        fields.bind("x509_props", &mut self.x509_props);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("id", &mut self.id);
+        each.bind("issuer", &mut self.issuer);
+        each.bind("key_props", &mut self.key_props);
+        each.bind("secret_props", &mut self.secret_props);
+        each.bind("x509_props", &mut self.x509_props);
     }
 
     fn expand(&self, body: &mut Body) {
@@ -253,12 +248,12 @@ impl Model for Policy {
         body.set("/x509_props", &self.x509_props);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/id", &mut self.id);
-        reply.get("/issuer", &mut self.issuer);
-        reply.get("/key_props", &mut self.key_props);
-        reply.get("/secret_props", &mut self.secret_props);
-        reply.get("/x509_props", &mut self.x509_props);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/id", &mut self.id);
+        json.get("/issuer", &mut self.issuer);
+        json.get("/key_props", &mut self.key_props);
+        json.get("/secret_props", &mut self.secret_props);
+        json.get("/x509_props", &mut self.x509_props);
     }
 }
 
@@ -275,16 +270,16 @@ impl Issuer {
 }
 
 impl Model for Issuer {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("name", &mut self.name);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("name", &mut self.name);
     }
 
     fn expand(&self, body: &mut Body) {
         body.set("/name", &self.name);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/name", &mut self.name);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/name", &mut self.name);
     }
 }
 
@@ -320,12 +315,12 @@ impl KeyProps {
 }
 
 impl Model for KeyProps {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("crv", &mut self.crv);
-        fields.bind("exportable", &mut self.exportable);
-        fields.bind("key_size", &mut self.key_size);
-        fields.bind("kty", &mut self.kty);
-        fields.bind("reuse_key", &mut self.reuse_key);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("crv", &mut self.crv);
+        each.bind("exportable", &mut self.exportable);
+        each.bind("key_size", &mut self.key_size);
+        each.bind("kty", &mut self.kty);
+        each.bind("reuse_key", &mut self.reuse_key);
     }
 
     fn expand(&self, body: &mut Body) {
@@ -336,12 +331,12 @@ impl Model for KeyProps {
         body.set("/reuse_key", &self.reuse_key);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/crv", &mut self.crv);
-        reply.get("/exportable", &mut self.exportable);
-        reply.get("/key_size", &mut self.key_size);
-        reply.get("/kty", &mut self.kty);
-        reply.get("/reuse_key", &mut self.reuse_key);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/crv", &mut self.crv);
+        json.get("/exportable", &mut self.exportable);
+        json.get("/key_size", &mut self.key_size);
+        json.get("/kty", &mut self.kty);
+        json.get("/reuse_key", &mut self.reuse_key);
     }
 }
 
@@ -358,16 +353,16 @@ impl SecretProps {
 }
 
 impl Model for SecretProps {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("content_type", &mut self.content_type);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("content_type", &mut self.content_type);
     }
 
     fn expand(&self, body: &mut Body) {
         body.set("/contentType", &self.content_type);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/contentType", &mut self.content_type);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/contentType", &mut self.content_type);
     }
 }
 
@@ -389,10 +384,10 @@ impl X509Props {
 }
 
 impl Model for X509Props {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("sans", &mut self.sans);
-        fields.bind("subject", &mut self.subject);
-        fields.bind("validity_months", &mut self.validity_months);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("sans", &mut self.sans);
+        each.bind("subject", &mut self.subject);
+        each.bind("validity_months", &mut self.validity_months);
     }
 
     fn expand(&self, body: &mut Body) {
@@ -401,10 +396,10 @@ impl Model for X509Props {
         body.set("/validity_months", &self.validity_months);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/sans", &mut self.sans);
-        reply.get("/subject", &mut self.subject);
-        reply.get("/validity_months", &mut self.validity_months);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/sans", &mut self.sans);
+        json.get("/subject", &mut self.subject);
+        json.get("/validity_months", &mut self.validity_months);
     }
 }
 
@@ -420,16 +415,16 @@ impl Sans {
 }
 
 impl Model for Sans {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("dns_names", &mut self.dns_names);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("dns_names", &mut self.dns_names);
     }
 
     fn expand(&self, body: &mut Body) {
         body.set("/dns_names", &self.dns_names);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/dns_names", &mut self.dns_names);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/dns_names", &mut self.dns_names);
     }
 }
 

@@ -12,9 +12,7 @@ use armsmith_runtime::{
     ResourceModel, Route, Type, Validator,
 };
 
-pub static RESOURCE: Resource = Resource::new::<
-    KeyVaultKey,
->("key_vault_key", "7.5", KeyVaultKeyId::FORMAT, KeyVaultKey::SCHEMA)
+pub static RESOURCE: Resource = KeyVaultKey::DEFINITION
     .doc("A cryptographic key whose private part stays in the vault.")
     .patchable(&["/attributes", "/key_ops", "/tags"])
     .nested(
@@ -89,6 +87,8 @@ pub struct KeyVaultKey {
 }
 
 impl KeyVaultKey {
+    const DEFINITION: Resource = Resource::new::<Self>("key_vault_key", "7.5", KeyVaultKeyId::FORMAT, Self::SCHEMA);
+
     const SCHEMA: &[Attribute] = &[
         Attribute::computed("id", Type::String)
             .doc("The URL of this version of the key."),
@@ -155,20 +155,20 @@ impl ResourceModel for KeyVaultKey {
 }
 
 impl Model for KeyVaultKey {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("id", &mut self.id);
-        fields.bind("versionless_id", &mut self.versionless_id);
-        fields.bind("version", &mut self.version);
-        fields.bind("name", &mut self.name);
-        fields.bind("key_vault_id", &mut self.key_vault_id);
-        fields.bind("attributes", &mut self.attributes);
-        fields.bind("crv", &mut self.crv);
-        fields.bind("key", &mut self.key);
-        fields.bind("key_ops", &mut self.key_ops);
-        fields.bind("key_size", &mut self.key_size);
-        fields.bind("kty", &mut self.kty);
-        fields.bind("managed", &mut self.managed);
-        fields.bind("tags", &mut self.tags);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("id", &mut self.id);
+        each.bind("versionless_id", &mut self.versionless_id);
+        each.bind("version", &mut self.version);
+        each.bind("name", &mut self.name);
+        each.bind("key_vault_id", &mut self.key_vault_id);
+        each.bind("attributes", &mut self.attributes);
+        each.bind("crv", &mut self.crv);
+        each.bind("key", &mut self.key);
+        each.bind("key_ops", &mut self.key_ops);
+        each.bind("key_size", &mut self.key_size);
+        each.bind("kty", &mut self.kty);
+        each.bind("managed", &mut self.managed);
+        each.bind("tags", &mut self.tags);
     }
 
     fn expand(&self, body: &mut Body) {
@@ -180,15 +180,15 @@ impl Model for KeyVaultKey {
         body.set("/tags", &self.tags);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/attributes", &mut self.attributes);
-        reply.get("/key/crv", &mut self.crv);
-        reply.get("/key", &mut self.key);
-        reply.get("/key/key_ops", &mut self.key_ops);
-        reply.get("/key_size", &mut self.key_size);
-        reply.get("/key/kty", &mut self.kty);
-        reply.get("/managed", &mut self.managed);
-        reply.get("/tags", &mut self.tags);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/attributes", &mut self.attributes);
+        json.get("/key/crv", &mut self.crv);
+        json.get("/key", &mut self.key);
+        json.get("/key/key_ops", &mut self.key_ops);
+        json.get("/key_size", &mut self.key_size);
+        json.get("/key/kty", &mut self.kty);
+        json.get("/managed", &mut self.managed);
+        json.get("/tags", &mut self.tags);
     }
 }
 
@@ -220,13 +220,13 @@ impl Attributes {
 }
 
 impl Model for Attributes {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("created", &mut self.created);
-        fields.bind("enabled", &mut self.enabled);
-        fields.bind("exp", &mut self.exp);
-        fields.bind("nbf", &mut self.nbf);
-        fields.bind("recovery_level", &mut self.recovery_level);
-        fields.bind("updated", &mut self.updated);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("created", &mut self.created);
+        each.bind("enabled", &mut self.enabled);
+        each.bind("exp", &mut self.exp);
+        each.bind("nbf", &mut self.nbf);
+        each.bind("recovery_level", &mut self.recovery_level);
+        each.bind("updated", &mut self.updated);
     }
 
     fn expand(&self, body: &mut Body) {
@@ -235,13 +235,13 @@ impl Model for Attributes {
         body.set("/nbf", &self.nbf);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/created", &mut self.created);
-        reply.get("/enabled", &mut self.enabled);
-        reply.get("/exp", &mut self.exp);
-        reply.get("/nbf", &mut self.nbf);
-        reply.get("/recoveryLevel", &mut self.recovery_level);
-        reply.get("/updated", &mut self.updated);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/created", &mut self.created);
+        json.get("/enabled", &mut self.enabled);
+        json.get("/exp", &mut self.exp);
+        json.get("/nbf", &mut self.nbf);
+        json.get("/recoveryLevel", &mut self.recovery_level);
+        json.get("/updated", &mut self.updated);
     }
 }
 
@@ -274,28 +274,28 @@ impl Key {
 }
 
 impl Model for Key {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("crv", &mut self.crv);
-        fields.bind("e", &mut self.e);
-        fields.bind("key_ops", &mut self.key_ops);
-        fields.bind("kid", &mut self.kid);
-        fields.bind("kty", &mut self.kty);
-        fields.bind("n", &mut self.n);
-        fields.bind("x", &mut self.x);
-        fields.bind("y", &mut self.y);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("crv", &mut self.crv);
+        each.bind("e", &mut self.e);
+        each.bind("key_ops", &mut self.key_ops);
+        each.bind("kid", &mut self.kid);
+        each.bind("kty", &mut self.kty);
+        each.bind("n", &mut self.n);
+        each.bind("x", &mut self.x);
+        each.bind("y", &mut self.y);
     }
 
     fn expand(&self, _: &mut Body) {}
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/crv", &mut self.crv);
-        reply.get("/e", &mut self.e);
-        reply.get("/key_ops", &mut self.key_ops);
-        reply.get("/kid", &mut self.kid);
-        reply.get("/kty", &mut self.kty);
-        reply.get("/n", &mut self.n);
-        reply.get("/x", &mut self.x);
-        reply.get("/y", &mut self.y);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/crv", &mut self.crv);
+        json.get("/e", &mut self.e);
+        json.get("/key_ops", &mut self.key_ops);
+        json.get("/kid", &mut self.kid);
+        json.get("/kty", &mut self.kty);
+        json.get("/n", &mut self.n);
+        json.get("/x", &mut self.x);
+        json.get("/y", &mut self.y);
     }
 }
 

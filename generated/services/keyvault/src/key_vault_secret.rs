@@ -12,9 +12,7 @@ use armsmith_runtime::{
     ResourceModel, Route, Type, Validator,
 };
 
-pub static RESOURCE: Resource = Resource::new::<
-    KeyVaultSecret,
->("key_vault_secret", "7.5", KeyVaultSecretId::FORMAT, KeyVaultSecret::SCHEMA)
+pub static RESOURCE: Resource = KeyVaultSecret::DEFINITION
     .doc("A piece of text that a vault keeps secret.")
     .patchable(&["/attributes", "/contentType", "/tags"])
     .nested(
@@ -86,6 +84,8 @@ pub struct KeyVaultSecret {
 }
 
 impl KeyVaultSecret {
+    const DEFINITION: Resource = Resource::new::<Self>("key_vault_secret", "7.5", KeyVaultSecretId::FORMAT, Self::SCHEMA);
+
     const SCHEMA: &[Attribute] = &[
         Attribute::computed("id", Type::String)
             .doc("The URL of this version of the secret."),
@@ -125,17 +125,17 @@ impl ResourceModel for KeyVaultSecret {
 }
 
 impl Model for KeyVaultSecret {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("id", &mut self.id);
-        fields.bind("versionless_id", &mut self.versionless_id);
-        fields.bind("version", &mut self.version);
-        fields.bind("name", &mut self.name);
-        fields.bind("key_vault_id", &mut self.key_vault_id);
-        fields.bind("attributes", &mut self.attributes);
-        fields.bind("content_type", &mut self.content_type);
-        fields.bind("managed", &mut self.managed);
-        fields.bind("tags", &mut self.tags);
-        fields.bind("value", &mut self.value);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("id", &mut self.id);
+        each.bind("versionless_id", &mut self.versionless_id);
+        each.bind("version", &mut self.version);
+        each.bind("name", &mut self.name);
+        each.bind("key_vault_id", &mut self.key_vault_id);
+        each.bind("attributes", &mut self.attributes);
+        each.bind("content_type", &mut self.content_type);
+        each.bind("managed", &mut self.managed);
+        each.bind("tags", &mut self.tags);
+        each.bind("value", &mut self.value);
     }
 
     fn expand(&self, body: &mut Body) {
@@ -145,12 +145,12 @@ impl Model for KeyVaultSecret {
         body.set("/value", &self.value);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/attributes", &mut self.attributes);
-        reply.get("/contentType", &mut self.content_type);
-        reply.get("/managed", &mut self.managed);
-        reply.get("/tags", &mut self.tags);
-        reply.get("/value", &mut self.value);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/attributes", &mut self.attributes);
+        json.get("/contentType", &mut self.content_type);
+        json.get("/managed", &mut self.managed);
+        json.get("/tags", &mut self.tags);
+        json.get("/value", &mut self.value);
     }
 }
 
@@ -182,13 +182,13 @@ impl Attributes {
 }
 
 impl Model for Attributes {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("created", &mut self.created);
-        fields.bind("enabled", &mut self.enabled);
-        fields.bind("exp", &mut self.exp);
-        fields.bind("nbf", &mut self.nbf);
-        fields.bind("recovery_level", &mut self.recovery_level);
-        fields.bind("updated", &mut self.updated);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("created", &mut self.created);
+        each.bind("enabled", &mut self.enabled);
+        each.bind("exp", &mut self.exp);
+        each.bind("nbf", &mut self.nbf);
+        each.bind("recovery_level", &mut self.recovery_level);
+        each.bind("updated", &mut self.updated);
     }
 
     fn expand(&self, body: &mut Body) {
@@ -197,13 +197,13 @@ impl Model for Attributes {
         body.set("/nbf", &self.nbf);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/created", &mut self.created);
-        reply.get("/enabled", &mut self.enabled);
-        reply.get("/exp", &mut self.exp);
-        reply.get("/nbf", &mut self.nbf);
-        reply.get("/recoveryLevel", &mut self.recovery_level);
-        reply.get("/updated", &mut self.updated);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/created", &mut self.created);
+        json.get("/enabled", &mut self.enabled);
+        json.get("/exp", &mut self.exp);
+        json.get("/nbf", &mut self.nbf);
+        json.get("/recoveryLevel", &mut self.recovery_level);
+        json.get("/updated", &mut self.updated);
     }
 }
 

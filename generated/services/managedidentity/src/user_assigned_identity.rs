@@ -12,14 +12,7 @@ use armsmith_runtime::{
     Type, Validator,
 };
 
-pub static RESOURCE: Resource = Resource::new::<
-    UserAssignedIdentity,
->(
-        "user_assigned_identity",
-        "2023-01-31",
-        UserAssignedIdentityId::FORMAT,
-        UserAssignedIdentity::SCHEMA,
-    )
+pub static RESOURCE: Resource = UserAssignedIdentity::DEFINITION
     .doc("An identity that exists apart from the resources that use it.")
     .patchable(&["/tags"]);
 
@@ -65,6 +58,13 @@ pub struct UserAssignedIdentity {
 }
 
 impl UserAssignedIdentity {
+    const DEFINITION: Resource = Resource::new::<Self>(
+        "user_assigned_identity",
+        "2023-01-31",
+        UserAssignedIdentityId::FORMAT,
+        Self::SCHEMA,
+    );
+
     const SCHEMA: &[Attribute] = &[
         Attribute::computed("id", Type::String)
             .doc("The ID of the user assigned identity."),
@@ -95,15 +95,15 @@ impl ResourceModel for UserAssignedIdentity {
 }
 
 impl Model for UserAssignedIdentity {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("id", &mut self.id);
-        fields.bind("name", &mut self.name);
-        fields.bind("resource_group_name", &mut self.resource_group_name);
-        fields.bind("client_id", &mut self.client_id);
-        fields.bind("location", &mut self.location);
-        fields.bind("principal_id", &mut self.principal_id);
-        fields.bind("tags", &mut self.tags);
-        fields.bind("tenant_id", &mut self.tenant_id);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("id", &mut self.id);
+        each.bind("name", &mut self.name);
+        each.bind("resource_group_name", &mut self.resource_group_name);
+        each.bind("client_id", &mut self.client_id);
+        each.bind("location", &mut self.location);
+        each.bind("principal_id", &mut self.principal_id);
+        each.bind("tags", &mut self.tags);
+        each.bind("tenant_id", &mut self.tenant_id);
     }
 
     fn expand(&self, body: &mut Body) {
@@ -111,12 +111,12 @@ impl Model for UserAssignedIdentity {
         body.set("/tags", &self.tags);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/properties/clientId", &mut self.client_id);
-        reply.get("/location", &mut self.location);
-        reply.get("/properties/principalId", &mut self.principal_id);
-        reply.get("/tags", &mut self.tags);
-        reply.get("/properties/tenantId", &mut self.tenant_id);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/properties/clientId", &mut self.client_id);
+        json.get("/location", &mut self.location);
+        json.get("/properties/principalId", &mut self.principal_id);
+        json.get("/tags", &mut self.tags);
+        json.get("/properties/tenantId", &mut self.tenant_id);
     }
 }
 

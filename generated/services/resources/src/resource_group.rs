@@ -12,9 +12,7 @@ use armsmith_runtime::{
     Type, Validator,
 };
 
-pub static RESOURCE: Resource = Resource::new::<
-    ResourceGroup,
->("resource_group", "2023-07-01", ResourceGroupId::FORMAT, ResourceGroup::SCHEMA)
+pub static RESOURCE: Resource = ResourceGroup::DEFINITION
     .doc("A container for resources that share a lifecycle.")
     .patchable(&["/managedBy", "/tags"]);
 
@@ -52,6 +50,8 @@ pub struct ResourceGroup {
 }
 
 impl ResourceGroup {
+    const DEFINITION: Resource = Resource::new::<Self>("resource_group", "2023-07-01", ResourceGroupId::FORMAT, Self::SCHEMA);
+
     const SCHEMA: &[Attribute] = &[
         Attribute::computed("id", Type::String).doc("The ID of the resourcegroup."),
         Attribute::required("name", Type::String)
@@ -81,13 +81,13 @@ impl ResourceModel for ResourceGroup {
 }
 
 impl Model for ResourceGroup {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("id", &mut self.id);
-        fields.bind("name", &mut self.name);
-        fields.bind("location", &mut self.location);
-        fields.bind("managed_by", &mut self.managed_by);
-        fields.bind("provisioning_state", &mut self.provisioning_state);
-        fields.bind("tags", &mut self.tags);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("id", &mut self.id);
+        each.bind("name", &mut self.name);
+        each.bind("location", &mut self.location);
+        each.bind("managed_by", &mut self.managed_by);
+        each.bind("provisioning_state", &mut self.provisioning_state);
+        each.bind("tags", &mut self.tags);
     }
 
     fn expand(&self, body: &mut Body) {
@@ -96,11 +96,11 @@ impl Model for ResourceGroup {
         body.set("/tags", &self.tags);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/location", &mut self.location);
-        reply.get("/managedBy", &mut self.managed_by);
-        reply.get("/properties/provisioningState", &mut self.provisioning_state);
-        reply.get("/tags", &mut self.tags);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/location", &mut self.location);
+        json.get("/managedBy", &mut self.managed_by);
+        json.get("/properties/provisioningState", &mut self.provisioning_state);
+        json.get("/tags", &mut self.tags);
     }
 }
 

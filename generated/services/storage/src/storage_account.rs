@@ -13,9 +13,7 @@ use armsmith_runtime::{
     ResourceModel, Type, Validator,
 };
 
-pub static RESOURCE: Resource = Resource::new::<
-    StorageAccount,
->("storage_account", "2023-05-01", StorageAccountId::FORMAT, StorageAccount::SCHEMA)
+pub static RESOURCE: Resource = StorageAccount::DEFINITION
     .doc("An account for blobs, files, queues and tables.")
     .patchable(
         &[
@@ -84,6 +82,8 @@ pub struct StorageAccount {
 }
 
 impl StorageAccount {
+    const DEFINITION: Resource = Resource::new::<Self>("storage_account", "2023-05-01", StorageAccountId::FORMAT, Self::SCHEMA);
+
     const IDENTITY: IdentityShape = IdentityShape {
         pointer: "/identity",
         types: &[
@@ -170,26 +170,25 @@ impl ResourceModel for StorageAccount {
 }
 
 impl Model for StorageAccount {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("id", &mut self.id);
-        fields.bind("name", &mut self.name);
-        fields.bind("resource_group_name", &mut self.resource_group_name);
-        fields.bind("access_tier", &mut self.access_tier);
-        fields.bind("allow_blob_public_access", &mut self.allow_blob_public_access);
-        fields.bind("customer_managed_key", &mut self.customer_managed_key);
-        fields.bind("encryption", &mut self.encryption);
-        fields.bind("identity", &mut self.identity);
-        fields.bind("is_hns_enabled", &mut self.is_hns_enabled);
-        fields.bind("kind", &mut self.kind);
-        fields.bind("location", &mut self.location);
-        fields.bind("minimum_tls_version", &mut self.minimum_tls_version);
-        fields.bind("network_acls", &mut self.network_acls);
-        fields.bind("primary_endpoints", &mut self.primary_endpoints);
-        fields.bind("provisioning_state", &mut self.provisioning_state);
-        fields.bind("sku", &mut self.sku);
-        fields
-            .bind("supports_https_traffic_only", &mut self.supports_https_traffic_only);
-        fields.bind("tags", &mut self.tags);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("id", &mut self.id);
+        each.bind("name", &mut self.name);
+        each.bind("resource_group_name", &mut self.resource_group_name);
+        each.bind("access_tier", &mut self.access_tier);
+        each.bind("allow_blob_public_access", &mut self.allow_blob_public_access);
+        each.bind("customer_managed_key", &mut self.customer_managed_key);
+        each.bind("encryption", &mut self.encryption);
+        each.bind("identity", &mut self.identity);
+        each.bind("is_hns_enabled", &mut self.is_hns_enabled);
+        each.bind("kind", &mut self.kind);
+        each.bind("location", &mut self.location);
+        each.bind("minimum_tls_version", &mut self.minimum_tls_version);
+        each.bind("network_acls", &mut self.network_acls);
+        each.bind("primary_endpoints", &mut self.primary_endpoints);
+        each.bind("provisioning_state", &mut self.provisioning_state);
+        each.bind("sku", &mut self.sku);
+        each.bind("supports_https_traffic_only", &mut self.supports_https_traffic_only);
+        each.bind("tags", &mut self.tags);
     }
 
     fn expand(&self, body: &mut Body) {
@@ -211,30 +210,28 @@ impl Model for StorageAccount {
         body.set("/tags", &self.tags);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/properties/accessTier", &mut self.access_tier);
-        reply
-            .get(
-                "/properties/allowBlobPublicAccess",
-                &mut self.allow_blob_public_access,
-            );
-        reply.key(&CustomerManagedKey::SHAPE, &mut self.customer_managed_key);
-        reply.get("/properties/encryption", &mut self.encryption);
-        self.identity = Self::IDENTITY.flatten(reply);
-        reply.get("/properties/isHnsEnabled", &mut self.is_hns_enabled);
-        reply.get("/kind", &mut self.kind);
-        reply.get("/location", &mut self.location);
-        reply.get("/properties/minimumTlsVersion", &mut self.minimum_tls_version);
-        reply.get("/properties/networkAcls", &mut self.network_acls);
-        reply.get("/properties/primaryEndpoints", &mut self.primary_endpoints);
-        reply.get("/properties/provisioningState", &mut self.provisioning_state);
-        reply.get("/sku", &mut self.sku);
-        reply
-            .get(
-                "/properties/supportsHttpsTrafficOnly",
-                &mut self.supports_https_traffic_only,
-            );
-        reply.get("/tags", &mut self.tags);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/properties/accessTier", &mut self.access_tier);
+        json.get(
+            "/properties/allowBlobPublicAccess",
+            &mut self.allow_blob_public_access,
+        );
+        json.key(&CustomerManagedKey::SHAPE, &mut self.customer_managed_key);
+        json.get("/properties/encryption", &mut self.encryption);
+        self.identity = Self::IDENTITY.flatten(json);
+        json.get("/properties/isHnsEnabled", &mut self.is_hns_enabled);
+        json.get("/kind", &mut self.kind);
+        json.get("/location", &mut self.location);
+        json.get("/properties/minimumTlsVersion", &mut self.minimum_tls_version);
+        json.get("/properties/networkAcls", &mut self.network_acls);
+        json.get("/properties/primaryEndpoints", &mut self.primary_endpoints);
+        json.get("/properties/provisioningState", &mut self.provisioning_state);
+        json.get("/sku", &mut self.sku);
+        json.get(
+            "/properties/supportsHttpsTrafficOnly",
+            &mut self.supports_https_traffic_only,
+        );
+        json.get("/tags", &mut self.tags);
     }
 }
 
@@ -275,14 +272,13 @@ impl CustomerManagedKey {
 }
 
 impl Model for CustomerManagedKey {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields
-            .bind(
-                "current_versioned_key_identifier",
-                &mut self.current_versioned_key_identifier,
-            );
-        fields.bind("key_vault_key_id", &mut self.key_vault_key_id);
-        fields.bind("user_assigned_identity_id", &mut self.user_assigned_identity_id);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind(
+            "current_versioned_key_identifier",
+            &mut self.current_versioned_key_identifier,
+        );
+        each.bind("key_vault_key_id", &mut self.key_vault_key_id);
+        each.bind("user_assigned_identity_id", &mut self.user_assigned_identity_id);
     }
 
     fn expand(&self, body: &mut Body) {
@@ -293,18 +289,16 @@ impl Model for CustomerManagedKey {
         );
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply
-            .get(
-                "/properties/encryption/keyvaultproperties/currentVersionedKeyIdentifier",
-                &mut self.current_versioned_key_identifier,
-            );
-        self.key_vault_key_id = Self::SHAPE.flatten(reply);
-        reply
-            .get(
-                "/properties/encryption/identity/userAssignedIdentity",
-                &mut self.user_assigned_identity_id,
-            );
+    fn flatten(&mut self, json: Reply) {
+        json.get(
+            "/properties/encryption/keyvaultproperties/currentVersionedKeyIdentifier",
+            &mut self.current_versioned_key_identifier,
+        );
+        self.key_vault_key_id = Self::SHAPE.flatten(json);
+        json.get(
+            "/properties/encryption/identity/userAssignedIdentity",
+            &mut self.user_assigned_identity_id,
+        );
     }
 }
 
@@ -324,13 +318,12 @@ impl Encryption {
 }
 
 impl Model for Encryption {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("identity", &mut self.identity);
-        fields
-            .bind(
-                "require_infrastructure_encryption",
-                &mut self.require_infrastructure_encryption,
-            );
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("identity", &mut self.identity);
+        each.bind(
+            "require_infrastructure_encryption",
+            &mut self.require_infrastructure_encryption,
+        );
     }
 
     fn expand(&self, body: &mut Body) {
@@ -341,13 +334,12 @@ impl Model for Encryption {
         );
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/identity", &mut self.identity);
-        reply
-            .get(
-                "/requireInfrastructureEncryption",
-                &mut self.require_infrastructure_encryption,
-            );
+    fn flatten(&mut self, json: Reply) {
+        json.get("/identity", &mut self.identity);
+        json.get(
+            "/requireInfrastructureEncryption",
+            &mut self.require_infrastructure_encryption,
+        );
     }
 }
 
@@ -369,9 +361,9 @@ impl NetworkAcls {
 }
 
 impl Model for NetworkAcls {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("default_action", &mut self.default_action);
-        fields.bind("ip_rules", &mut self.ip_rules);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("default_action", &mut self.default_action);
+        each.bind("ip_rules", &mut self.ip_rules);
     }
 
     fn expand(&self, body: &mut Body) {
@@ -380,9 +372,9 @@ impl Model for NetworkAcls {
         body.set("/ipRules", &self.ip_rules);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/defaultAction", &mut self.default_action);
-        reply.get("/ipRules", &mut self.ip_rules);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/defaultAction", &mut self.default_action);
+        json.get("/ipRules", &mut self.ip_rules);
     }
 }
 
@@ -400,16 +392,16 @@ impl PrimaryEndpoints {
 }
 
 impl Model for PrimaryEndpoints {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("blob", &mut self.blob);
-        fields.bind("queue", &mut self.queue);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("blob", &mut self.blob);
+        each.bind("queue", &mut self.queue);
     }
 
     fn expand(&self, _: &mut Body) {}
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/blob", &mut self.blob);
-        reply.get("/queue", &mut self.queue);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/blob", &mut self.blob);
+        json.get("/queue", &mut self.queue);
     }
 }
 
@@ -436,18 +428,18 @@ impl Sku {
 }
 
 impl Model for Sku {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("name", &mut self.name);
-        fields.bind("tier", &mut self.tier);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("name", &mut self.name);
+        each.bind("tier", &mut self.tier);
     }
 
     fn expand(&self, body: &mut Body) {
         body.set("/name", &self.name);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/name", &mut self.name);
-        reply.get("/tier", &mut self.tier);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/name", &mut self.name);
+        json.get("/tier", &mut self.tier);
     }
 }
 
@@ -466,20 +458,19 @@ impl IdentityObject {
 }
 
 impl Model for IdentityObject {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields
-            .bind(
-                "federated_identity_client_id",
-                &mut self.federated_identity_client_id,
-            );
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind(
+            "federated_identity_client_id",
+            &mut self.federated_identity_client_id,
+        );
     }
 
     fn expand(&self, body: &mut Body) {
         body.set("/federatedIdentityClientId", &self.federated_identity_client_id);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/federatedIdentityClientId", &mut self.federated_identity_client_id);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/federatedIdentityClientId", &mut self.federated_identity_client_id);
     }
 }
 
@@ -495,16 +486,16 @@ impl IpRule {
 }
 
 impl Model for IpRule {
-    fn fields(&mut self, fields: &mut Fields) {
-        fields.bind("value", &mut self.value);
+    fn fields(&mut self, each: &mut Fields) {
+        each.bind("value", &mut self.value);
     }
 
     fn expand(&self, body: &mut Body) {
         body.set("/value", &self.value);
     }
 
-    fn flatten(&mut self, reply: Reply) {
-        reply.get("/value", &mut self.value);
+    fn flatten(&mut self, json: Reply) {
+        json.get("/value", &mut self.value);
     }
 }
 

@@ -45,7 +45,7 @@ fn arguments_round_trip_and_null_is_absent() {
             "enable_private_cluster": true
         },
         "customer_managed_key": {
-            "key_vault_key_id": "https://example-vault.vault.azure.net/keys/example/0123456789abcdef0123456789abcdef",
+            "key_vault_key_id": "https://example-keys.vault.azure.net/keys/example/0123456789abcdef0123456789abcdef",
             "key_vault_network_access": "Private",
             "key_vault_resource_id": "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/example"
         },
@@ -103,7 +103,7 @@ fn arguments_round_trip_and_null_is_absent() {
             "securityProfile": {
                 "azureKeyVaultKms": {
                     "enabled": true,
-                    "keyId": "https://example-vault.vault.azure.net/keys/example/0123456789abcdef0123456789abcdef",
+                    "keyId": "https://example-keys.vault.azure.net/keys/example/0123456789abcdef0123456789abcdef",
                     "keyVaultNetworkAccess": "Private",
                     "keyVaultResourceId": "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/example"
                 },
@@ -178,7 +178,7 @@ fn identity_user_assigned() {
 fn customer_managed_key_versioned() {
     let state = r#"{
         "customer_managed_key": {
-            "key_vault_key_id": "https://example-vault.vault.azure.net/keys/example/0123456789abcdef0123456789abcdef"
+            "key_vault_key_id": "https://example-keys.vault.azure.net/keys/example/0123456789abcdef0123456789abcdef"
         }
     }"#;
     let body = r#"{
@@ -186,7 +186,7 @@ fn customer_managed_key_versioned() {
             "securityProfile": {
                 "azureKeyVaultKms": {
                     "enabled": true,
-                    "keyId": "https://example-vault.vault.azure.net/keys/example/0123456789abcdef0123456789abcdef"
+                    "keyId": "https://example-keys.vault.azure.net/keys/example/0123456789abcdef0123456789abcdef"
                 }
             }
         }
@@ -194,7 +194,7 @@ fn customer_managed_key_versioned() {
     assert_expands(&RESOURCE, state, body);
     let state = r#"{
         "customer_managed_key": {
-            "key_vault_key_id": "https://example-vault.vault.azure.net/keys/example/0123456789abcdef0123456789abcdef"
+            "key_vault_key_id": "https://example-keys.vault.azure.net/keys/example/0123456789abcdef0123456789abcdef"
         },
         "security_profile": {}
     }"#;

@@ -31,7 +31,7 @@ fn arguments_round_trip_and_null_is_absent() {
         "alternate_name": "alternate-name",
         "customer_managed_key": [
             {
-                "key_vault_key_id": "https://example-vault.vault.azure.net/keys/example/0123456789abcdef0123456789abcdef",
+                "key_vault_key_id": "https://example-keys.vault.azure.net/keys/example/0123456789abcdef0123456789abcdef",
                 "user_assigned_identity_id": "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/example/providers/Microsoft.ManagedIdentity/userAssignedIdentities/example"
             }
         ],
@@ -76,7 +76,7 @@ fn arguments_round_trip_and_null_is_absent() {
                             "userAssignedIdentity": "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/example/providers/Microsoft.ManagedIdentity/userAssignedIdentities/example"
                         },
                         "keyName": "example",
-                        "keyVaultUri": "https://example-vault.vault.azure.net/",
+                        "keyVaultUri": "https://example-keys.vault.azure.net/",
                         "keyVersion": "0123456789abcdef0123456789abcdef"
                     }
                 ],
@@ -170,7 +170,7 @@ fn customer_managed_key_versionless() {
     let state = r#"{
         "customer_managed_key": [
             {
-                "key_vault_key_id": "https://example-vault.vault.azure.net/keys/example",
+                "key_vault_key_id": "https://example-keys.vault.azure.net/keys/example",
                 "user_assigned_identity_id": "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/example/providers/Microsoft.ManagedIdentity/userAssignedIdentities/example"
             }
         ]
@@ -185,7 +185,7 @@ fn customer_managed_key_versionless() {
                             "userAssignedIdentity": "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/example/providers/Microsoft.ManagedIdentity/userAssignedIdentities/example"
                         },
                         "keyName": "example",
-                        "keyVaultUri": "https://example-vault.vault.azure.net/"
+                        "keyVaultUri": "https://example-keys.vault.azure.net/"
                     }
                 ]
             }
@@ -195,7 +195,7 @@ fn customer_managed_key_versionless() {
     let state = r#"{
         "customer_managed_key": [
             {
-                "key_vault_key_id": "https://example-vault.vault.azure.net/keys/example",
+                "key_vault_key_id": "https://example-keys.vault.azure.net/keys/example",
                 "user_assigned_identity_id": "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/example/providers/Microsoft.ManagedIdentity/userAssignedIdentities/example"
             }
         ],
@@ -209,7 +209,7 @@ fn customer_managed_key_versioned() {
     let state = r#"{
         "customer_managed_key": [
             {
-                "key_vault_key_id": "https://example-vault.vault.azure.net/keys/example/0123456789abcdef0123456789abcdef"
+                "key_vault_key_id": "https://example-keys.vault.azure.net/keys/example/0123456789abcdef0123456789abcdef"
             }
         ]
     }"#;
@@ -220,7 +220,7 @@ fn customer_managed_key_versioned() {
                 "keyVaultProperties": [
                     {
                         "keyName": "example",
-                        "keyVaultUri": "https://example-vault.vault.azure.net/",
+                        "keyVaultUri": "https://example-keys.vault.azure.net/",
                         "keyVersion": "0123456789abcdef0123456789abcdef"
                     }
                 ]
@@ -231,7 +231,7 @@ fn customer_managed_key_versioned() {
     let state = r#"{
         "customer_managed_key": [
             {
-                "key_vault_key_id": "https://example-vault.vault.azure.net/keys/example/0123456789abcdef0123456789abcdef"
+                "key_vault_key_id": "https://example-keys.vault.azure.net/keys/example/0123456789abcdef0123456789abcdef"
             }
         ],
         "encryption": {}

@@ -8,11 +8,11 @@ use super::{RESOURCE, StorageAccountId};
 
 #[test]
 fn the_id_parses_in_any_case() {
-    let text = "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/example/providers/Microsoft.Storage/storageAccounts/example";
+    let text = "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/example/providers/Microsoft.Storage/storageAccounts/examplestore";
     let id = StorageAccountId::parse(text).unwrap();
     assert_eq!(id.subscription_id, "00000000-0000-0000-0000-000000000000");
     assert_eq!(id.resource_group_name, "example");
-    assert_eq!(id.name, "example");
+    assert_eq!(id.name, "examplestore");
     assert_eq!(id.to_string(), text);
     assert!(StorageAccountId::parse(& text.to_ascii_uppercase()).is_ok());
     assert!(StorageAccountId::parse(& text[1..]).is_err());
@@ -31,7 +31,7 @@ fn arguments_round_trip_and_null_is_absent() {
         "access_tier": "Cold",
         "allow_blob_public_access": true,
         "customer_managed_key": {
-            "key_vault_key_id": "https://example-vault.vault.azure.net/keys/example/0123456789abcdef0123456789abcdef",
+            "key_vault_key_id": "https://example-keys.vault.azure.net/keys/example/0123456789abcdef0123456789abcdef",
             "user_assigned_identity_id": "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/example/providers/Microsoft.ManagedIdentity/userAssignedIdentities/example"
         },
         "encryption": {
@@ -78,7 +78,7 @@ fn arguments_round_trip_and_null_is_absent() {
                 "keySource": "Microsoft.Keyvault",
                 "keyvaultproperties": {
                     "keyname": "example",
-                    "keyvaulturi": "https://example-vault.vault.azure.net/",
+                    "keyvaulturi": "https://example-keys.vault.azure.net/",
                     "keyversion": "0123456789abcdef0123456789abcdef"
                 },
                 "requireInfrastructureEncryption": true
@@ -178,7 +178,7 @@ fn identity_system_assigned_user_assigned() {
 fn customer_managed_key_versionless() {
     let state = r#"{
         "customer_managed_key": {
-            "key_vault_key_id": "https://example-vault.vault.azure.net/keys/example",
+            "key_vault_key_id": "https://example-keys.vault.azure.net/keys/example",
             "user_assigned_identity_id": "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/example/providers/Microsoft.ManagedIdentity/userAssignedIdentities/example"
         }
     }"#;
@@ -191,7 +191,7 @@ fn customer_managed_key_versionless() {
                 "keySource": "Microsoft.Keyvault",
                 "keyvaultproperties": {
                     "keyname": "example",
-                    "keyvaulturi": "https://example-vault.vault.azure.net/"
+                    "keyvaulturi": "https://example-keys.vault.azure.net/"
                 }
             }
         }
@@ -199,7 +199,7 @@ fn customer_managed_key_versionless() {
     assert_expands(&RESOURCE, state, body);
     let state = r#"{
         "customer_managed_key": {
-            "key_vault_key_id": "https://example-vault.vault.azure.net/keys/example",
+            "key_vault_key_id": "https://example-keys.vault.azure.net/keys/example",
             "user_assigned_identity_id": "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/example/providers/Microsoft.ManagedIdentity/userAssignedIdentities/example"
         },
         "encryption": {
@@ -213,7 +213,7 @@ fn customer_managed_key_versionless() {
 fn customer_managed_key_versioned() {
     let state = r#"{
         "customer_managed_key": {
-            "key_vault_key_id": "https://example-vault.vault.azure.net/keys/example/0123456789abcdef0123456789abcdef"
+            "key_vault_key_id": "https://example-keys.vault.azure.net/keys/example/0123456789abcdef0123456789abcdef"
         }
     }"#;
     let body = r#"{
@@ -222,7 +222,7 @@ fn customer_managed_key_versioned() {
                 "keySource": "Microsoft.Keyvault",
                 "keyvaultproperties": {
                     "keyname": "example",
-                    "keyvaulturi": "https://example-vault.vault.azure.net/",
+                    "keyvaulturi": "https://example-keys.vault.azure.net/",
                     "keyversion": "0123456789abcdef0123456789abcdef"
                 }
             }
@@ -231,9 +231,54 @@ fn customer_managed_key_versioned() {
     assert_expands(&RESOURCE, state, body);
     let state = r#"{
         "customer_managed_key": {
-            "key_vault_key_id": "https://example-vault.vault.azure.net/keys/example/0123456789abcdef0123456789abcdef"
+            "key_vault_key_id": "https://example-keys.vault.azure.net/keys/example/0123456789abcdef0123456789abcdef"
         },
         "encryption": {}
     }"#;
     assert_flattens(&RESOURCE, body, state);
+}
+
+#[test]
+fn example_create_a_storage_account() {
+    let configuration = r#"{
+        "kind": "StorageV2",
+        "location": "westeurope",
+        "minimum_tls_version": "TLS1_2",
+        "sku": {"name": "Standard_LRS"}
+    }"#;
+    let request = r#"{
+        "kind": "StorageV2",
+        "location": "westeurope",
+        "properties": {"minimumTlsVersion": "TLS1_2"},
+        "sku": {"name": "Standard_LRS"}
+    }"#;
+    assert_expands(&RESOURCE, configuration, request);
+    let reply = r#"{
+        "id": "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/example/providers/Microsoft.Storage/storageAccounts/examplestore",
+        "kind": "StorageV2",
+        "location": "westeurope",
+        "name": "examplestore",
+        "properties": {
+            "encryption": {"keySource": "Microsoft.Storage"},
+            "minimumTlsVersion": "TLS1_2",
+            "primaryEndpoints": {
+                "blob": "https://examplestore.blob.core.windows.net/"
+            },
+            "provisioningState": "Succeeded"
+        },
+        "sku": {"name": "Standard_LRS", "tier": "Standard"},
+        "type": "Microsoft.Storage/storageAccounts"
+    }"#;
+    let state = r#"{
+        "encryption": {},
+        "kind": "StorageV2",
+        "location": "westeurope",
+        "minimum_tls_version": "TLS1_2",
+        "primary_endpoints": {
+            "blob": "https://examplestore.blob.core.windows.net/"
+        },
+        "provisioning_state": "Succeeded",
+        "sku": {"name": "Standard_LRS", "tier": "Standard"}
+    }"#;
+    assert_flattens(&RESOURCE, reply, state);
 }
