@@ -1,0 +1,15 @@
+//! `fetch` and `drift`, run as a maintainer and their CI would.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod baselines;
+mod corpus;
+mod fetch;
+mod fixture;
+mod meaning;
+mod properties;
+mod provider;
+mod reports;
+mod versions;
+mod workflow;

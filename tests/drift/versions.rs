@@ -1,0 +1,134 @@
+//! Versions that come and go, upgrades, and whole trees.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::fixture::{NOTHING, PIN, Project, Spec, TYPE, events};
+
+const KINDS: [&str; 3] = ["None", "SystemAssigned", "UserAssigned"];
+
+#[test]
+fn front_doors_story_gives_one_event_a_step() {
+    let project = Project::in_git(&Spec::pinned());
+    project.run(&["regen"]).exits(0);
+    let step = |spec: Spec| {
+        project.commit(&spec);
+        let changes = project.drift(&["--target", "azurerm"]);
+        project.run(&["fetch", "--update"]).exits(0);
+        project.run(&["regen"]).exits(0);
+        assert_eq!(project.drift(&["--target", "azurerm"]), NOTHING);
+        changes
+    };
+    assert_eq!(step(Spec::pinned()), NOTHING);
+
+    let preview = step(Spec::new("2022-11-01-preview").identity(&KINDS));
+    assert_eq!(events(&preview), ["opportunity identity_added identity", "additive version_added"]);
+    assert_eq!(preview[0]["to_version"], "2022-11-01-preview");
+
+    let blocked = step(Spec::new("2023-05-01").identity(&KINDS).colliding_enums());
+    assert_eq!(events(&blocked), ["opportunity feature_stable identity", "additive version_added"]);
+    assert!(blocked[0]["message"].as_str().unwrap().contains("`unnamed-enum-collision` blocks `azurerm`"));
+
+    let named = json!({ "name": "RewriteName" });
+    let fixed = Spec::new("2023-05-01").identity(&KINDS).colliding_enums();
+    let fixed = step(fixed.set("/definitions/Rewrite/properties/typeName/x-ms-enum", named));
+    assert_eq!(events(&fixed), ["opportunity gap_closed"]);
+    assert_eq!(fixed[0]["to_version"], "2023-05-01");
+}
+
+#[test]
+fn a_version_free_of_a_gap_is_news_once_and_only_for_its_target() {
+    let project = Project::on(&[Spec::pinned().colliding_enums()]);
+    let azurerm = || events(&project.drift(&["--target", "azurerm"]));
+    Spec::new("2021-01-01").colliding_enums().write(&project.upstream());
+    assert_eq!(azurerm(), ["additive version_added"]);
+    project.run(&["regen"]).exits(0);
+    assert_eq!(project.after(&Spec::new("2022-01-01")), ["additive version_added"]);
+    assert_eq!(azurerm(), ["opportunity gap_closed", "additive version_added"]);
+    project.run(&["regen"]).exits(0);
+    Spec::new("2023-01-01").write(&project.upstream());
+    assert_eq!(azurerm(), ["additive version_added"]);
+}
+
+#[test]
+fn a_gap_that_opens_in_the_pin_breaks_its_target_unless_silenced() {
+    let opened = |more| {
+        let project = Project::with(&[Spec::pinned()], more);
+        assert_eq!(project.after(&Spec::pinned().colliding_enums()), NOTHING);
+        events(&project.drift(&["--target", "azurerm"]))
+    };
+    assert_eq!(opened(""), ["breaking gap_opened"]);
+    assert_eq!(opened("[[silence]]\nrule = 'unnamed-enum-collision'\nreason = 'Worked around.'"), NOTHING);
+}
+
+#[test]
+fn a_feature_that_was_on_offer_is_no_news() {
+    let project = Project::on(&[Spec::pinned(), Spec::new("2021-01-01").identity(&KINDS)]);
+    assert_eq!(project.after(&Spec::new("2022-01-01").identity(&KINDS)), ["additive version_added"]);
+    let found = project.after(&Spec::new("2022-01-01").identity(&KINDS).key().key_identity());
+    assert_eq!(found, ["opportunity encryption_added customer_managed_key", "additive version_added"]);
+}
+
+#[test]
+fn only_the_pin_breaks_by_going() {
+    let (older, newer) = (Spec::new("2019-01-01"), Spec::new("2021-01-01"));
+    let project = Project::on(&[older.clone(), Spec::pinned(), newer]);
+    fs::remove_file(project.upstream().join(older.file())).unwrap();
+    assert_eq!(project.after(&Spec::new("2018-01-01")), NOTHING);
+    fs::remove_file(project.upstream().join(Spec::pinned().file())).unwrap();
+    assert_eq!(events(&project.drift(&[])), ["breaking version_removed"]);
+}
+
+#[test]
+fn an_upgrade_shows_what_it_gains_and_breaks_and_add_makes_it() {
+    let next = Spec::new("2021-01-01").identity(&KINDS).without("color");
+    let project = Project::on(&[Spec::pinned(), next, Spec::new("2022-01-01-preview")]);
+    assert_eq!(project.drift(&[]), NOTHING);
+    for to in ["latest", "2021-01-01"] {
+        let changes = project.drift(&[TYPE, "--to", to]);
+        assert_eq!(events(&changes), ["breaking property_removed color", "opportunity identity_added identity"]);
+        assert_eq!([&changes[0]["from_version"], &changes[0]["to_version"]], [PIN, "2021-01-01"]);
+    }
+    assert_eq!(project.drift(&["--to", "2022-01-01-preview"]), NOTHING);
+    assert!(project.run(&["drift", "--to", "2030-01-01"]).exits(2).stderr.contains("2021-01-01"));
+
+    project.run(&["add", &format!("{TYPE}@2021-01-01")]).exits(0);
+    project.run(&["regen"]).exits(0);
+    assert_eq!(project.drift(&["--to", "latest"]), NOTHING);
+}
+
+#[test]
+fn a_lock_that_lags_behind_the_configuration_is_refused() {
+    let project = Project::on(&[Spec::pinned(), Spec::new("2021-01-01")]);
+    let moved = project.read("armsmith.toml").replace(PIN, "2021-01-01");
+    fs::write(project.path("project/armsmith.toml"), moved).unwrap();
+    assert!(project.run(&["drift"]).exits(2).stderr.contains("armsmith regen"));
+}
+
+#[test]
+fn a_pattern_that_matches_no_resource_is_refused() {
+    let ran = Project::on(&[Spec::pinned()]).run(&["drift", "Contoso.Factory/wigdets"]).exits(2);
+    assert!(ran.stderr.contains(TYPE), "{}", ran.stderr);
+}
+
+#[test]
+fn two_trees_are_compared_with_no_project() {
+    let project = Project::empty();
+    let trees = [
+        ("old", vec![Spec::new("2018-01-01"), Spec::new("2019-01-01"), Spec::pinned()]),
+        ("new", vec![Spec::new("2019-01-01").without("size"), Spec::pinned(), Spec::new("2021-01-01").key()]),
+    ];
+    for (tree, specs) in trees {
+        specs.iter().for_each(|spec| spec.write(&project.path(tree)));
+    }
+    let expected = [
+        "breaking version_removed",
+        "breaking property_removed size",
+        "opportunity encryption_added customer_managed_key",
+        "additive version_added",
+    ];
+    assert_eq!(events(&project.drift(&["--all", "--specs", "../old", "--against", "../new"])), expected);
+    assert_eq!(project.drift(&["--all", "--specs", "../old", "--against", "../old"]), NOTHING);
+    assert!(project.run(&["drift", "--all", "--specs", "../old"]).exits(2).stderr.contains("--against"));
+}
