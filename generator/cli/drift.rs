@@ -7,7 +7,9 @@ use super::globals::{Globals, no_such_type, report_unreadable};
 use crate::checkout::Checkout;
 use crate::config::Target;
 use crate::drift::{self, Change, Destination, Drift, GapFilter, Question, Trees};
+use crate::gaps;
 use crate::model::TypePatterns;
+use crate::project::{Opened, Project};
 use crate::read::Specs;
 use crate::report::{FindingsOutput, GateArgs};
 use crate::source::Source;
@@ -57,7 +59,8 @@ impl Args {
         let patterns = TypePatterns::parse(&self.patterns)?;
         let (drift, specs) = match &self.provider {
             Some(folder) => self.of_provider(folder, globals, &patterns)?,
-            None => self.of_trees(globals, &patterns)?,
+            None if self.all => self.of_trees(globals, &patterns)?,
+            None => self.of_project(globals, &patterns)?,
         };
         let mut verdict = self.gate.judge(drift::finish(drift.changes, &specs))?;
         let drift = Drift { changes: std::mem::take(&mut verdict.findings), ..drift };
@@ -65,8 +68,32 @@ impl Args {
         Ok(verdict.exit_code())
     }
 
+    fn of_project(&self, globals: &Globals, patterns: &TypePatterns) -> Result<(Drift, Specs)> {
+        let Some(mut project) = Project::find()? else {
+            let help = "Without a project, use `--all --specs OLD --against NEW` or `--provider DIR`.";
+            bail!(help = help, "there is no project here, so no lock to compare with");
+        };
+        // The lock stands for the old specs, so `--specs` can only be the new ones.
+        let other = self.against.as_ref().or(globals.specs.as_ref());
+        // A folder compared with itself would always look unchanged.
+        if other.is_some() || self.to.is_some() || project.locked_revision().is_some() {
+            project.complete_lock()?;
+        }
+        let tree = match other {
+            Some(other) => given(other)?.current()?,
+            None => project.source()?.head()?,
+        };
+        let (specs, problems) = project.patch(Specs::open(&tree.path)?);
+        let newer = Opened { specs, problems, revision: tree.revision };
+        let gaps = self.gaps(Some(&project), &Target::ALL)?;
+        let drift = drift::of_project(&project, &newer, &Question { patterns, to: self.to.as_ref(), gaps })?;
+        report_unreadable(&newer.specs, true)?;
+        Ok((drift, newer.specs))
+    }
+
     fn of_trees(&self, globals: &Globals, patterns: &TypePatterns) -> Result<(Drift, Specs)> {
-        let (old, new) = self.old_and_new(globals)?;
+        let project = if globals.specs.is_none() { Project::find()? } else { None };
+        let (old, new) = self.old_and_new(globals, project.as_ref())?;
         let trees = Trees::read(&old, &new, patterns);
         let names = trees.names();
         report_unreadable(&old, true)?;
@@ -74,36 +101,46 @@ impl Args {
         if let Some(typed) = patterns.unmatched(&names).first() {
             return Err(no_such_type(&new, typed));
         }
-        let changes = trees.changes(&GapFilter::of(self.targets(&Target::ALL)));
+        let changes = trees.changes(&self.gaps(project.as_ref(), &Target::ALL)?);
         Ok((Drift { changes, ..Drift::default() }, new))
     }
 
     fn of_provider(&self, folder: &Path, globals: &Globals, patterns: &TypePatterns) -> Result<(Drift, Specs)> {
         let resources = Checkout::open(folder)?.resources()?;
-        let (old, new) = self.old_and_new(globals)?;
-        let question =
-            Question { patterns, to: self.to.as_ref(), gaps: GapFilter::of(self.targets(&[Target::Azurerm])) };
+        let project = if globals.specs.is_none() { Project::find()? } else { None };
+        let (old, new) = self.old_and_new(globals, project.as_ref())?;
+        let question = Question { patterns, to: self.to.as_ref(), gaps: self.gaps(None, &[Target::Azurerm])? };
         let drift = drift::of_provider(&resources, &old, &new, &question)?;
         report_unreadable(&old, true)?;
         report_unreadable(&new, true)?;
         Ok((drift, new))
     }
 
-    fn old_and_new(&self, globals: &Globals) -> Result<(Specs, Specs)> {
-        let Some(source) = &globals.specs else { bail!("no specs to read") };
-        let source = Source::parse(source, Path::new(""))?;
-        Ok((Specs::open(&source.tree(None)?.path)?, self.newer(&source)?))
-    }
-
-    fn newer(&self, source: &Source) -> Result<Specs> {
-        let tree = match &self.against {
-            Some(against) => Source::parse(against, Path::new(""))?.current()?,
-            None => source.head()?,
+    /// Both without patches.
+    fn old_and_new(&self, globals: &Globals, project: Option<&Project>) -> Result<(Specs, Specs)> {
+        let (source, locked) = match (&globals.specs, project) {
+            (Some(source), _) => (given(source)?, None),
+            (None, Some(project)) => (project.source()?, project.locked_revision()),
+            (None, None) => bail!(help = "Give `--specs OLD --against NEW`.", "no specs to read"),
         };
-        Specs::open(&tree.path)
+        let new = match (&self.against, &source) {
+            (Some(against), _) => given(against)?.current()?,
+            (None, Source::Local(_)) if self.to.is_none() => {
+                bail!(help = "Name the newer specs with `--against SOURCE`.", "there is nothing to compare with")
+            }
+            (None, _) => source.head()?,
+        };
+        Ok((Specs::open(&source.tree(locked)?.path)?, Specs::open(&new.path)?))
     }
 
-    fn targets(&self, default: &[Target]) -> Vec<Target> {
-        self.target.map_or_else(|| default.to_vec(), |target| vec![target])
+    fn gaps(&self, project: Option<&Project>, default: &[Target]) -> Result<GapFilter> {
+        let config = project.map(Project::config);
+        let configured = config.map(|config| config.targets.configured()).filter(|targets| !targets.is_empty());
+        let targets = self.target.map(|target| vec![target]).or(configured).unwrap_or_else(|| default.to_vec());
+        Ok(GapFilter { targets, silences: config.map(gaps::silences).transpose()?.unwrap_or_default() })
     }
+}
+
+fn given(source: &str) -> Result<Source> {
+    Source::parse(source, Path::new(""))
 }

@@ -5,6 +5,7 @@ mod audit;
 mod completions;
 mod drift;
 mod emulate;
+mod fetch;
 mod gaps;
 mod explain;
 mod globals;
@@ -49,6 +50,7 @@ enum Command {
     Explain(explain::Args),
     Gaps(gaps::Args),
 
+    Fetch(fetch::Args),
     Drift(drift::Args),
     Audit(audit::Args),
 
@@ -70,6 +72,7 @@ impl Cli {
             Command::Explain(args) => args.run(globals),
             Command::Gaps(args) => args.run(globals),
 
+            Command::Fetch(args) => args.run(globals),
             Command::Drift(args) => args.run(globals),
             Command::Audit(args) => args.run(globals),
 

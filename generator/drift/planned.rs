@@ -30,12 +30,7 @@ pub(super) fn since(old: Option<&Outline>, new: &Outcome, by: Move) -> Vec<Diffe
         (Some(old), Some(plan)) => placed(compare::outlines(old, &Outline::of(plan), by), plan),
         (Some(_), None) => {
             let blocking = new.notes.iter().filter(|note| note.kind.is_blocking()).take(1);
-            let difference = |note: &plan::Note| {
-                let text = format!("It can no longer be a Terraform resource: {}", note.detail);
-                let difference = Difference::new(Kind::ResourceChanged, Impact::Breaking, "blocked", text);
-                Difference { origin: Some(note.origin.clone()), ..difference }
-            };
-            blocking.map(difference).collect()
+            blocking.map(|note| Difference { origin: Some(note.origin.clone()), ..blocked(&note.detail) }).collect()
         }
         (None, Some(plan)) => {
             let text = "It can now be a Terraform resource";
@@ -43,6 +38,11 @@ pub(super) fn since(old: Option<&Outline>, new: &Outcome, by: Move) -> Vec<Diffe
         }
         (None, None) => Vec::new(),
     }
+}
+
+pub(super) fn blocked(cause: &str) -> Difference {
+    let text = format!("It can no longer be a Terraform resource: {cause}");
+    Difference::new(Kind::ResourceChanged, Impact::Breaking, "blocked", text)
 }
 
 /// Points each difference at its attribute in the spec, or at the nearest thing around it that is left.

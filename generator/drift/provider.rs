@@ -1,7 +1,7 @@
 //! Drift for the hand-written resources of a terraform-provider-azurerm checkout.
 
 use itertools::Itertools;
-use miette::Result;
+use miette::{Result, bail};
 use rayon::prelude::*;
 
 use super::change::{Difference, Subject};
@@ -22,6 +22,13 @@ pub fn of_provider(resources: &[Resource], old: &Specs, new: &Specs, question: &
             Err(reason) if question.patterns.is_empty() => drift.skip(&resource.name, reason.to_string()),
             _ => {}
         }
+    }
+    let types = mapped.iter().map(|(_, mapping)| &mapping.type_name).collect_vec();
+    if let Some(typed) = question.patterns.unmatched(&types).first() {
+        bail!(
+            help = "A pattern is an ARM type, a namespace or a glob.",
+            "no resource of the provider matches `{typed}`"
+        );
     }
     let pin = |mapping: &Mapping, version: &ApiVersion| (mapping.type_name.clone(), version.clone());
     let oldest = mapped.iter().map(|(_, mapping)| pin(mapping, question.oldest(&mapping.version))).collect_vec();

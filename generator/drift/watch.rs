@@ -33,7 +33,7 @@ pub struct Question<'a> {
     pub patterns: &'a TypePatterns,
     /// `None` to ask what changed under the pins.
     pub to: Option<&'a Destination>,
-    pub gaps: GapFilter<'a>,
+    pub gaps: GapFilter,
 }
 
 #[derive(Debug, Default, Serialize)]

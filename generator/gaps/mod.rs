@@ -15,6 +15,7 @@ mod required;
 mod rule;
 mod rules;
 mod search;
+mod silence;
 #[cfg(test)]
 mod testing;
 mod text_patch;
@@ -30,6 +31,7 @@ pub use reference::describe;
 pub use rule::Rule;
 pub use rules::RULES;
 pub use search::{Query, Versions};
+pub use silence::silences;
 pub use view::view;
 
 pub use crate::config::Target;

@@ -21,11 +21,15 @@ impl Project {
             let file = RelativePath::new(&patch.file.replace('\\', "/")).normalize().into_string();
             let json = patched.get(&file).cloned().map_or_else(|| specs.read_json(&file), Ok);
             match json.map_err(|error| format!("matches nothing: {error}")).and_then(|json| apply(patch, json)) {
-                Ok(json) => drop(patched.insert(file, json)),
-                Err(cause) => {
+                Ok(Some(json)) => drop(patched.insert(file, json)),
+                idle => {
+                    let superfluous = idle.is_ok();
+                    let cause =
+                        idle.err().unwrap_or_else(|| "is no longer needed: the spec already says so".to_owned());
                     let message = format!("the patch of {} (\"{}\") {cause}", patch.file, patch.reason);
                     let help = "Remove the patch if the spec has been fixed; otherwise correct it.";
-                    problems.push(Problem::new(Gravity::Unused, Setting::entry("patch", index), message, help));
+                    let problem = Problem::new(Gravity::Unused, Setting::entry("patch", index), message, help);
+                    problems.push(Problem { superfluous, ..problem });
                 }
             }
         }
@@ -40,8 +44,8 @@ impl Project {
     }
 }
 
-/// The error says why the patch does nothing.
-fn apply(patch: &Patch, original: Value) -> Result<Value, String> {
+/// `None` if the spec already says so. The error says where the patch matches nothing.
+fn apply(patch: &Patch, original: Value) -> Result<Option<Value>, String> {
     let mut json = original.clone();
     for operation in &patch.operations.0 {
         if !is_already_listed(&json, operation) {
@@ -49,7 +53,7 @@ fn apply(patch: &Patch, original: Value) -> Result<Value, String> {
             applied.map_err(|error| format!("matches nothing at `{}`: {}", error.path, error.kind))?;
         }
     }
-    if json == original { Err("is no longer needed: the spec already says so".to_owned()) } else { Ok(json) }
+    Ok((json != original).then_some(json))
 }
 
 /// Adding to an array would succeed for ever, also once the spec has the item.

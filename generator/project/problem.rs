@@ -10,6 +10,8 @@ pub struct Problem {
     pub setting: Setting,
     pub message: String,
     pub help: String,
+    /// It is a patch of which the spec already says all.
+    pub superfluous: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,7 +26,13 @@ pub enum Gravity {
 
 impl Problem {
     pub fn new(gravity: Gravity, setting: Setting, message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { gravity, setting, message: crate::report::one_line(&message.into()), help: help.into() }
+        Self {
+            gravity,
+            setting,
+            message: crate::report::one_line(&message.into()),
+            help: help.into(),
+            superfluous: false,
+        }
     }
 
     pub fn report(&self, file: &ConfigFile) -> Report {

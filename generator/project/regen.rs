@@ -12,6 +12,7 @@ use super::{Gravity, Opened, Planned, Problem, Project};
 use crate::config::Target;
 use crate::emit::Ownership;
 use crate::lock::{self, Lock, LockedResource, LockedTarget, Offer, Outline};
+use crate::model::ApiVersion;
 use crate::plan::ResourcePlan;
 
 /// Which versions of the specs are read.
@@ -68,6 +69,24 @@ impl Project {
         }
         result.lock = self.lock_change(&lock)?;
         Ok(result)
+    }
+
+    /// Fills in, in memory, the entries of resources that were added or moved since the last `regen`.
+    pub fn complete_lock(&mut self) -> Result<()> {
+        let is_locked = |name: &String, pin: &ApiVersion| {
+            self.lock.resources.get(name).is_some_and(|locked| locked.api_version == *pin)
+        };
+        let config = self.config();
+        let items = config.items.iter().map(|item| (&item.name, &item.api_version));
+        let pins = config.resources.iter().map(|resource| (&resource.name, &resource.api_version)).chain(items);
+        let lagging = pins.filter(|(name, pin)| !is_locked(name, pin)).map(|(name, _)| name).collect_vec();
+        if !lagging.is_empty() {
+            let specs = self.specs(None)?.specs;
+            let mut entries = self.locked_resources(&self.plan(&specs).0, lock::offers(&specs, &self.pins()));
+            entries.retain(|name, _| lagging.contains(&name));
+            self.lock.resources.extend(entries);
+        }
+        Ok(())
     }
 
     /// After a failure nothing is removed, since it may be the failed resource's.

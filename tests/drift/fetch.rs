@@ -55,7 +55,8 @@ fn once_cached_only_drift_needs_the_remote() {
 fn only_one_commit_and_its_spec_files_are_fetched() {
     let project = Project::in_git(&Spec::pinned());
     let first = project.git(&["rev-parse", "HEAD"]);
-    let files = ["README.md", "specification/factory/data-plane/jobs.json", "specification/keyvault/data-plane/keys.json"];
+    let files =
+        ["README.md", "specification/factory/data-plane/jobs.json", "specification/keyvault/data-plane/keys.json"];
     for file in files {
         support::write(&project.upstream().join(file), format!("{{\"is\": \"{file}\"}}"));
     }
@@ -107,7 +108,8 @@ fn the_run_after_a_killed_one_succeeds() {
     for delay in [0, 4, 8, 15, 25, 40, 60, 90] {
         fs::remove_dir_all(project.path("cache")).unwrap();
         let next = project.commit(&Spec::pinned());
-        let mut child = project.command(&["fetch", "--update"]).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child =
+            project.command(&["fetch", "--update"]).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
         let mut said = BufReader::new(child.stderr.take().unwrap());
         said.read_line(&mut String::new()).unwrap();
         std::thread::sleep(Duration::from_millis(delay));
@@ -124,7 +126,13 @@ fn the_run_after_a_killed_one_succeeds() {
 fn what_a_killed_git_leaves_is_cleared() {
     let project = locked_in_git();
     let repository = &cached(&project, "repository")[0];
-    for leftover in ["shallow.lock", "config.lock", "refs/armsmith/fetched.lock", "../scratch/index.lock", "../scratch/files/half.json"] {
+    for leftover in [
+        "shallow.lock",
+        "config.lock",
+        "refs/armsmith/fetched.lock",
+        "../scratch/index.lock",
+        "../scratch/files/half.json",
+    ] {
         support::write(&repository.join(leftover), "");
     }
     project.commit(&Spec::pinned());

@@ -108,7 +108,10 @@ impl Spec {
 
     pub fn key_identity(self) -> Self {
         let about = "The resource ID of the user-assigned identity that reaches the key.";
-        self.set("/definitions/Encryption/properties/userAssignedIdentity", json!({ "type": "string", "description": about }))
+        self.set(
+            "/definitions/Encryption/properties/userAssignedIdentity",
+            json!({ "type": "string", "description": about }),
+        )
     }
 
     /// Front Door's defect: outside the resource, different enums take the name `typeName`.

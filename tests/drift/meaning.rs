@@ -47,7 +47,10 @@ fn each_edit_is_one_change_that_names_its_attribute() {
         let mut found = project.after(&edited);
         found.dedup();
         assert_eq!(found[0], expected);
-        assert!(found[1..].iter().all(|other| other.starts_with("additive") && !expected.starts_with("additive")), "{found:?}");
+        assert!(
+            found[1..].iter().all(|other| other.starts_with("additive") && !expected.starts_with("additive")),
+            "{found:?}"
+        );
     }
 }
 
@@ -78,7 +81,8 @@ fn an_identity_narrows_and_widens() {
 #[test]
 fn a_key_gains_its_identity_and_so_a_gap_closes() {
     let keyed = || Spec::pinned().identity(&BOTH).key();
-    let expected = ["opportunity encryption_changed customer_managed_key.user_assigned_identity_id", "opportunity gap_closed"];
+    let expected =
+        ["opportunity encryption_changed customer_managed_key.user_assigned_identity_id", "opportunity gap_closed"];
     assert_eq!(Project::on(&[keyed()]).after(&keyed().key_identity()), expected);
 }
 
@@ -146,7 +150,10 @@ fn text_from_a_spec_stays_inside_its_annotation() {
     Spec::pinned().set("/definitions/Rule/properties/action/enum", values).write(&project.upstream());
     let annotations = project.run(&["drift", "--format", "github"]).exits(0).stdout;
     let commands: Vec<_> = annotations.split(['\n', '\r']).filter(|line| line.trim_start().starts_with("::")).collect();
-    assert!(matches!(commands[..], [only] if only.starts_with("::notice ") && only.contains("100%250A")), "{annotations}");
+    assert!(
+        matches!(commands[..], [only] if only.starts_with("::notice ") && only.contains("100%250A")),
+        "{annotations}"
+    );
     let text = project.run(&["drift"]).exits(0).stdout;
     assert!(!text.split(['\n', '\r']).any(|line| line.trim_start().starts_with("::")), "{text}");
 }

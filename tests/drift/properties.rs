@@ -58,13 +58,30 @@ enum Edit {
 
 use Edit::*;
 
-const HARMLESS: [Edit; 7] =
-    [Describe, ReorderEnums, RenameDefinition, ExtractToDefinition, InheritByAllOf, AddUnusedDefinition, AddVendorExtension];
+const HARMLESS: [Edit; 7] = [
+    Describe,
+    ReorderEnums,
+    RenameDefinition,
+    ExtractToDefinition,
+    InheritByAllOf,
+    AddUnusedDefinition,
+    AddVendorExtension,
+];
 const BREAKING: [Edit; 8] =
     [Remove, Retype, Require, MakeCreateOnly, MakeReadOnly, RemoveEnumValue, NarrowIdentity, RemoveKey];
 const OTHER: [Edit; 12] = [
-    Add, AddEnumValue, SetDefault, MakeSecret, MakeUnreturned, MakeNullable, SetFormat, RespellIdentity,
-    RespellProperty, MakeLongRunning, AddPatch, Flatten,
+    Add,
+    AddEnumValue,
+    SetDefault,
+    MakeSecret,
+    MakeUnreturned,
+    MakeNullable,
+    SetFormat,
+    RespellIdentity,
+    RespellProperty,
+    MakeLongRunning,
+    AddPatch,
+    Flatten,
 ];
 
 /// It has gaps of both severities, which a harmless edit must neither close nor open.
@@ -88,19 +105,25 @@ fn apply(spec: Spec, (edit, choice): (Edit, Index)) -> Spec {
         (ReorderEnums, ..) => Spec(reversed_enums(spec.0)),
         (RenameDefinition, _, Some(schema)) => {
             let renamed = format!("{definition}Model");
-            replace_text(&spec, &format!("{definition}\""), &format!("{renamed}\"")).remove(&definition).set(&renamed, schema)
+            replace_text(&spec, &format!("{definition}\""), &format!("{renamed}\""))
+                .remove(&definition)
+                .set(&renamed, schema)
         }
         (InheritByAllOf, _, Some(schema)) if schema.get("allOf").is_none() => {
             let base = format!("{definition}Base");
             spec.set(&base, schema).set(&definition, json!({ "allOf": [{ "$ref": format!("#{base}") }] }))
         }
-        (AddUnusedDefinition, ..) => spec.set("/definitions/Spare", json!({ "properties": { "a": { "type": "string" } } })),
+        (AddUnusedDefinition, ..) => {
+            spec.set("/definitions/Spare", json!({ "properties": { "a": { "type": "string" } } }))
+        }
         (RemoveEnumValue, ..) => spec.remove(&format!("{actions}/{}", choice.index(3))),
         (AddEnumValue, ..) => spec.set(&format!("{actions}/-"), json!("Drop")),
-        (NarrowIdentity, ..) => spec.identity(&["None", choice.get(&["SystemAssigned", "UserAssigned"])]),
+        (NarrowIdentity, ..) => spec.identity(&["None", ["SystemAssigned", "UserAssigned"][choice.index(2)]]),
         (RespellIdentity, ..) => replace_text(&spec, "\"SystemAssigned\"", "\"systemAssigned\""),
         (RemoveKey, ..) => spec.without("encryption"),
-        (MakeLongRunning, ..) => spec.set(&format!("{}/put/x-ms-long-running-operation", crate::fixture::ITEM), json!(true)),
+        (MakeLongRunning, ..) => {
+            spec.set(&format!("{}/put/x-ms-long-running-operation", crate::fixture::ITEM), json!(true))
+        }
         (AddPatch, ..) => {
             let mut patch = spec.0.pointer(crate::fixture::ITEM).unwrap()["put"].clone();
             patch["operationId"] = json!("Widgets_Update");
@@ -109,7 +132,9 @@ fn apply(spec: Spec, (edit, choice): (Edit, Index)) -> Spec {
         (Flatten, ..) => spec.set(&format!("{SETTINGS}/encryption/x-ms-client-flatten"), json!(true)),
         (_, None, _) | (RenameDefinition | InheritByAllOf, ..) => spec,
         (ExtractToDefinition, Some(scalar), _) if scalar.get("$ref").is_some() => spec,
-        (ExtractToDefinition, Some(scalar), _) => spec.set(&format!("/definitions/{name}Value"), scalar).set(&place, reference(&format!("{name}Value"))),
+        (ExtractToDefinition, Some(scalar), _) => {
+            spec.set(&format!("/definitions/{name}Value"), scalar).set(&place, reference(&format!("{name}Value")))
+        }
         (Describe, ..) => keyword(spec, "description", json!("Reworded.")),
         (AddVendorExtension, ..) => keyword(spec, "x-ms-client-name", json!("Other")),
         (Remove, ..) => spec.remove(&place),
@@ -118,7 +143,9 @@ fn apply(spec: Spec, (edit, choice): (Edit, Index)) -> Spec {
         (MakeCreateOnly, ..) => keyword(spec, "x-ms-mutability", json!(["read", "create"])),
         (MakeReadOnly, ..) => keyword(spec, "readOnly", json!(true)),
         (Add, Some(scalar), _) => spec.set(&format!("{place}Again"), scalar),
-        (RespellProperty, Some(scalar), _) => spec.remove(&place).set(&format!("/definitions/{owner}/properties/{}", name.to_uppercase()), scalar),
+        (RespellProperty, Some(scalar), _) => {
+            spec.remove(&place).set(&format!("/definitions/{owner}/properties/{}", name.to_uppercase()), scalar)
+        }
         (SetDefault, Some(scalar), _) => {
             let defaults = json!({ "string": "Allow", "integer": 2, "boolean": true });
             keyword(spec, "default", defaults[scalar["type"].as_str().unwrap()].clone())
@@ -126,7 +153,9 @@ fn apply(spec: Spec, (edit, choice): (Edit, Index)) -> Spec {
         (MakeSecret, ..) => keyword(spec, "x-ms-secret", json!(true)),
         (MakeUnreturned, ..) => keyword(spec, "x-ms-mutability", json!(["create", "update"])),
         (MakeNullable, ..) => keyword(spec, "x-nullable", json!(true)),
-        (SetFormat, Some(scalar), _) => keyword(spec, "format", json!(if scalar["type"] == "string" { "arm-id" } else { "int32" })),
+        (SetFormat, Some(scalar), _) => {
+            keyword(spec, "format", json!(if scalar["type"] == "string" { "arm-id" } else { "int32" }))
+        }
     }
 }
 
@@ -150,20 +179,31 @@ struct Layout {
 
 impl Layout {
     fn any() -> impl Strategy<Value = Self> {
-        (any::<[bool; 3]>(), select(&["", "\r\n\t", "\n    "][..]))
-            .prop_map(|([reversed, mark, moved], space)| Self { reversed, space, mark, moved })
+        (any::<[bool; 3]>(), select(&["", "\r\n\t", "\n    "][..])).prop_map(|([reversed, mark, moved], space)| Self {
+            reversed,
+            space,
+            mark,
+            moved,
+        })
     }
 
     fn publish(self, spec: &Spec, project: &Project) {
         fs::remove_dir_all(project.upstream()).unwrap();
-        let file = if self.moved { spec.file().replace("factory/", "works/").replace("widgets", "openapi") } else { spec.file() };
+        let file = if self.moved {
+            spec.file().replace("factory/", "works/").replace("widgets", "openapi")
+        } else {
+            spec.file()
+        };
         let mark = if self.mark { "\u{feff}" } else { "" };
         support::write(&project.upstream().join(file), format!("{mark}{}", self.text(&spec.0)));
     }
 
     fn text(self, value: &Value) -> String {
         let Value::Object(members) = value else { return value.to_string() };
-        let mut members: Vec<_> = members.iter().map(|(name, member)| format!("{}{}: {}", self.space, json!(name), self.text(member))).collect();
+        let mut members: Vec<_> = members
+            .iter()
+            .map(|(name, member)| format!("{}{}: {}", self.space, json!(name), self.text(member)))
+            .collect();
         if self.reversed {
             members.reverse();
         }
@@ -216,7 +256,8 @@ fn code_never_changes_without_drift_saying_so() {
             project.run(&["regen"]).exits(0);
             let now = generated_code(&project);
             fs::write(project.path("project/armsmith.lock"), &lock).unwrap();
-            let changed: Vec<_> = code.keys().chain(now.keys()).filter(|file| code.get(*file) != now.get(*file)).collect();
+            let changed: Vec<_> =
+                code.keys().chain(now.keys()).filter(|file| code.get(*file) != now.get(*file)).collect();
             prop_assert!(changed.is_empty(), "{changed:?}");
         }
         Ok(())
@@ -227,7 +268,9 @@ fn code_never_changes_without_drift_saying_so() {
 fn generated_code(project: &Project) -> BTreeMap<String, String> {
     let root = project.path("project/generated");
     let entries = walkdir::WalkDir::new(&root).into_iter().filter_entry(|entry| entry.file_name() != "runtime");
-    let files = entries.map(|entry| entry.unwrap().into_path()).filter(|file| file.extension().is_some_and(|kind| kind == "rs"));
+    let files = entries
+        .map(|entry| entry.unwrap().into_path())
+        .filter(|file| file.extension().is_some_and(|kind| kind == "rs"));
     let code = files.map(|file| {
         let tokens = fs::read_to_string(&file).unwrap().parse().unwrap();
         (file.strip_prefix(&root).unwrap().display().to_string(), without_docs(tokens).join(" "))
@@ -240,7 +283,9 @@ fn without_docs(tokens: TokenStream) -> Vec<String> {
     let mut kept: Vec<String> = Vec::new();
     for token in tokens {
         match token {
-            TokenTree::Group(group) if group.delimiter() == Delimiter::Bracket && group.stream().to_string().starts_with("doc =") => {
+            TokenTree::Group(group)
+                if group.delimiter() == Delimiter::Bracket && group.stream().to_string().starts_with("doc =") =>
+            {
                 while kept.pop_if(|last| last == "#" || last == "!").is_some() {}
             }
             TokenTree::Group(_) if kept.ends_with(&[".".into(), "doc".into()]) => kept.truncate(kept.len() - 2),

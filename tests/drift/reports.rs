@@ -11,7 +11,8 @@ fn r27_a_dated_version_is_not_frozen() {
     let project = Project::on(&[Spec::pinned()]);
     Spec::pinned().without("color").write(&project.upstream());
     let report = project.run(&["drift", "--format", "json"]).exits(1).json();
-    let fields = ["kind", "impact", "type", "from_version", "to_version", "path"].map(|field| &report["changes"][0][field]);
+    let fields =
+        ["kind", "impact", "type", "from_version", "to_version", "path"].map(|field| &report["changes"][0][field]);
     assert_eq!(fields, ["property_removed", "breaking", TYPE, PIN, PIN, "properties.color"]);
 
     Spec::pinned().setting("color/description", json!("The finish.")).write(&project.upstream());
@@ -27,8 +28,16 @@ fn r29_cycles_are_cut_and_named() {
     let elsewhere = json!({ "$ref": "other.json#/definitions/B" });
     let inheriting = |parent| json!({ "allOf": [reference(parent)], "properties": { "label": { "type": "string" } } });
     let cases = [
-        (start().set("/definitions/A", holding("b", reference("B"))).set("/definitions/B", holding("a", reference("A"))), "properties.a.b.a"),
-        (start().set("/definitions/A", holding("all", json!({ "type": "array", "items": reference("A") }))), "properties.a.all"),
+        (
+            start()
+                .set("/definitions/A", holding("b", reference("B")))
+                .set("/definitions/B", holding("a", reference("A"))),
+            "properties.a.b.a",
+        ),
+        (
+            start().set("/definitions/A", holding("all", json!({ "type": "array", "items": reference("A") }))),
+            "properties.a.all",
+        ),
         (start().set("/definitions/A", holding("b", elsewhere)), "properties.a.b.a"),
         (start().set("/definitions/A", inheriting("B")).set("/definitions/B", inheriting("A")), "inheritance-cycle"),
     ];
@@ -52,7 +61,8 @@ fn r30_enums_of_one_name_keep_their_own_values() {
         let name = json!({ "type": "string", "enum": [value], "x-ms-enum": { "name": "typeName" } });
         json!({ "properties": { "typeName": name, "label": { "type": "string" } } })
     };
-    let project = Project::on(&[Spec::pinned().setting("first", model("OnlyFirst")).setting("second", model("OnlySecond"))]);
+    let project =
+        Project::on(&[Spec::pinned().setting("first", model("OnlyFirst")).setting("second", model("OnlySecond"))]);
     let files = walkdir::WalkDir::new(project.path("project/generated")).into_iter().map(Result::unwrap);
     let sources = files.filter(|file| file.path().extension().is_some_and(|kind| kind == "rs"));
     let code: String = sources.map(|file| std::fs::read_to_string(file.path()).unwrap()).collect();

@@ -94,8 +94,8 @@ fn an_upgrade_shows_what_it_gains_and_breaks_and_add_makes_it() {
     assert!(project.run(&["drift", "--to", "2030-01-01"]).exits(2).stderr.contains("2021-01-01"));
 
     project.run(&["add", &format!("{TYPE}@2021-01-01")]).exits(0);
-    project.run(&["regen"]).exits(0);
     assert_eq!(project.drift(&["--to", "latest"]), NOTHING);
+    assert_eq!(events(&project.drift(&["--to", PIN]))[0], "breaking identity_changed identity");
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Gaps that opened or closed, and versions that are newly free of one.
 
+use std::collections::HashSet;
+
 use itertools::Itertools;
 
 use super::History;
@@ -7,19 +9,13 @@ use crate::config::Target;
 use crate::drift::change::{Change, Difference, Impact, Kind};
 use crate::gaps::Severity;
 use crate::lock::{KnownGap, Offer, Survey};
-use crate::model::TypeName;
+use crate::model::TypePatterns;
 
 /// Which gaps count.
-pub struct GapFilter<'a> {
+pub struct GapFilter {
     pub targets: Vec<Target>,
-    /// Given a rule's ID.
-    pub is_silenced: &'a (dyn Fn(&str, &TypeName) -> bool + Sync),
-}
-
-impl GapFilter<'_> {
-    pub fn of(targets: Vec<Target>) -> Self {
-        Self { targets, is_silenced: &|_, _| false }
-    }
+    /// Rules by ID, each with the types for which it is quiet.
+    pub silences: Vec<(&'static str, TypePatterns)>,
 }
 
 impl History<'_> {
@@ -29,7 +25,8 @@ impl History<'_> {
             let text = format!("The gap `{}`, which {}, is closed", gap.rule, self.cost(gap, "blocked", "degraded"));
             Difference { origin: Some(to.origin.clone()), ..closing(gap, text) }
         });
-        let opened = to.offer.gaps.iter().zip(&to.gaps).filter(|(gap, _)| self.only_in(&to.offer, from).contains(gap));
+        let new: HashSet<_> = self.only_in(&to.offer, from).into_iter().map(name).collect();
+        let opened = to.offer.gaps.iter().zip(&to.gaps).filter(|(gap, _)| new.contains(&name(gap)));
         let opened = opened.map(|(gap, found)| {
             let text =
                 format!("A new gap, `{}`, {}: {}", gap.rule, self.cost(gap, "blocks", "degrades"), found.message);
@@ -59,26 +56,28 @@ impl History<'_> {
     /// version, unless one was known already.
     pub(super) fn ways_around_gaps(&self) -> Vec<Change> {
         let newest = self.known.iter().rfind(|offer| !offer.preview && offer.version > *self.pin);
-        let in_newest = newest.into_iter().flat_map(|offer| self.gaps(offer).map(move |gap| (offer, gap)));
-        let in_pin = self.known(self.pin).into_iter().flat_map(|offer| self.gaps(offer).map(move |gap| (offer, gap)));
-        let awaited = in_newest.filter(|(_, gap)| self.blocks(gap)).chain(in_pin).unique_by(|(_, gap)| name(gap));
-        let changes = awaited.filter_map(|(bearer, gap)| {
-            let is_way_around = |offer: &Offer| {
-                !offer.preview && offer.version > bearer.version && self.only_in(bearer, offer).contains(&gap)
-            };
-            let still_open = !self.only_in(bearer, &self.current(&bearer.version)?.offer).contains(&gap);
-            let mut new = self.current.iter().filter(|survey| self.known(&survey.offer.version).is_none());
-            let first = new.find(|survey| is_way_around(&survey.offer))?;
-            let (version, cost) = (&first.offer.version, self.cost(gap, "blocks", "degrades"));
-            let text = format!(
-                "Version {version} is free of the gap `{}`, which {cost} in {}{}",
-                gap.rule,
-                bearer.version,
-                self.obstacle(first)
-            );
-            (still_open && !self.known.iter().any(is_way_around)).then(|| self.leading_to(first, closing(gap, text)))
+        let bearers = newest.into_iter().chain(self.known(self.pin));
+        let ways = bearers.flat_map(|bearer| self.ways_around(bearer).map(move |(gap, first)| (bearer, gap, first)));
+        let awaited = ways.filter(|(bearer, gap, _)| bearer.version == *self.pin || self.blocks(gap));
+        let changes = awaited.unique_by(|(_, gap, _)| name(gap)).map(|(bearer, gap, first)| {
+            let (version, cost, but) =
+                (&first.offer.version, self.cost(gap, "blocks", "degrades"), self.obstacle(first));
+            let text =
+                format!("Version {version} is free of the gap `{}`, which {cost} in {}{but}", gap.rule, bearer.version);
+            self.leading_to(first, closing(gap, text))
         });
         changes.collect()
+    }
+
+    /// The gaps of `bearer` that had no way around them and are still open, with each new version that lacks one.
+    fn ways_around<'a>(&'a self, bearer: &'a Offer) -> impl Iterator<Item = (&'a KnownGap, &'a Survey)> {
+        let is_way = |offer: &Offer| !offer.preview && offer.version > bearer.version;
+        let as_it_is = self.current(&bearer.version).map(|survey| &survey.offer);
+        let old_ways = self.known.iter().filter(|offer| is_way(offer)).chain(as_it_is);
+        let settled: HashSet<_> = old_ways.flat_map(|offer| self.only_in(bearer, offer)).map(name).collect();
+        let new = self.current.iter().filter(move |new| is_way(&new.offer) && self.known(&new.offer.version).is_none());
+        let ways = new.flat_map(move |&new| self.only_in(bearer, &new.offer).into_iter().map(move |gap| (gap, new)));
+        ways.filter(move |(gap, _)| !settled.contains(&name(gap)))
     }
 
     /// A clause on what blocks this version. Empty if nothing does.
@@ -91,8 +90,9 @@ impl History<'_> {
     /// The gaps of `one` that `other` lacks. Renaming a definition changes a gap's subject, so those that
     /// match nothing are first set against each other, rule by rule.
     fn only_in<'a>(&self, one: &'a Offer, other: &Offer) -> Vec<&'a KnownGap> {
-        let is_in = |gap: &KnownGap, offer| self.gaps(offer).any(|found| name(found) == name(gap));
-        let mut unmatched = self.gaps(other).filter(|gap| !is_in(gap, one)).map(|gap| gap.rule.as_str()).counts();
+        let [in_one, in_other] = [one, other].map(|offer| self.gaps(offer).map(name).collect::<HashSet<_>>());
+        let unmatched = self.gaps(other).filter(|gap| !in_one.contains(&name(gap)));
+        let mut unmatched = unmatched.map(|gap| gap.rule.as_str()).counts();
         let mut is_set_off = |gap: &KnownGap| match unmatched.get_mut(gap.rule.as_str()) {
             Some(count @ 1..) => {
                 *count -= 1;
@@ -100,11 +100,13 @@ impl History<'_> {
             }
             _ => false,
         };
-        self.gaps(one).filter(|gap| !is_in(gap, other) && !is_set_off(gap)).collect()
+        self.gaps(one).filter(|gap| !in_other.contains(&name(gap)) && !is_set_off(gap)).collect()
     }
 
     fn gaps<'a>(&self, offer: &'a Offer) -> impl Iterator<Item = &'a KnownGap> {
-        let is_silenced = |gap: &KnownGap| (self.filter.is_silenced)(&gap.rule, self.subject.type_name);
+        let is_silenced = |gap: &KnownGap| {
+            self.filter.silences.iter().any(|(rule, types)| *rule == gap.rule && types.matches(self.subject.type_name))
+        };
         offer.gaps.iter().filter(move |gap| self.severity(gap).is_some() && !is_silenced(gap))
     }
 

@@ -14,7 +14,7 @@ pub struct History<'a> {
     pub pin: &'a ApiVersion,
     pub known: &'a [Offer],
     pub current: Vec<&'a Survey>,
-    pub filter: &'a GapFilter<'a>,
+    pub filter: &'a GapFilter,
 }
 
 impl History<'_> {
