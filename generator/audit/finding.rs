@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use itertools::Itertools;
 use serde::Serialize;
 
-use super::upgrade::Upgrade;
-use super::verdict::{Source, Supply, Verdict};
+use super::outlook::Outlook;
+use super::upgrade::Upgrades;
+use super::verdict::{Supply, Verdict};
 use crate::checkout::{Location, Resource, Unmapped};
 use crate::detect::Feature;
 use crate::gaps::Gap;
@@ -58,6 +58,9 @@ pub struct Finding {
     pub blocked_by: Vec<Blocker>,
     pub evidence: Vec<Evidence>,
     pub fingerprint: String,
+    /// A preview's feature that may never become stable.
+    #[serde(skip)]
+    pub doubtful: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -96,53 +99,30 @@ pub struct UnmappedResource {
 }
 
 impl Finding {
-    pub(super) fn new(verdict: &Verdict, upgrade: Option<Upgrade>, locator: &Locator) -> Self {
+    pub(super) fn new(verdict: &Verdict, upgrades: &Upgrades, locator: &Locator) -> Self {
         let Verdict { subject, feature, lack, supply } = verdict;
         let (name, mapping) = (&subject.resource.name, subject.mapping);
-        let in_use = &mapping.version;
-        let in_specs = |Source { listing, offer }: &Source| {
-            let fact = format!("{} has `{}`", listing.version, offer.path);
-            let (file, line) = (offer.origin.file.clone(), locator.line(&offer.origin));
-            (offer.path.clone(), Evidence { side: Side::Specs, file, line, fact })
-        };
-        let (status, since, (path, offered)) = match (supply, &upgrade) {
-            (_, Some(Upgrade { source, blockers, .. })) => {
-                let status = if blockers.is_empty() { Status::NeedsUpgrade } else { Status::Blocked };
-                (status, Some(&source.listing.version), in_specs(source))
-            }
-            (Supply::InUse { source, since }, _) => (Status::Available, Some(*since), in_specs(source)),
-            (Supply::InSdk { path, field, since }, _) => {
-                let evidence = Evidence::at(Side::Sdk, field, format!("the SDK's model of {in_use} has `{path}`"));
-                (Status::Available, Some(*since), (path.clone(), evidence))
-            }
-            (Supply::Preview(source), _) => (Status::PreviewOnly, Some(&source.listing.version), in_specs(source)),
-            (Supply::Untold(source), _) => (Status::Unknown, None, in_specs(source)),
-            (Supply::Later(sources), None) => (Status::Unknown, None, in_specs(&sources[0])),
-        };
-        let (blockers, breaks) = upgrade.as_ref().map_or((&[][..], None), |it| (&it.blockers[..], it.breaks.clone()));
+        let Outlook { status, since, words, offer: (path, offered), upgrade } = Outlook::of(supply, mapping, upgrades, locator);
         let caveat = if subject.siblings.is_empty() { "" } else { " (for the type, which other resources share)" };
         Self {
             terraform_resource: name.clone(),
             type_name: mapping.type_name.clone(),
-            api_version: in_use.clone(),
+            api_version: mapping.version.clone(),
             feature: *feature,
             status,
-            message: format!(
-                "{}; {}{caveat}",
-                lacking(*feature),
-                prospect(status, in_use, since.unwrap_or(in_use), blockers)
-            ),
-            since: since.cloned(),
+            since,
             path,
+            message: format!("{}; {words}{caveat}", lacking(*feature)),
             shared_with: subject.siblings.iter().map(|sibling| sibling.name.clone()).collect(),
-            breaks,
-            blocked_by: blockers.iter().map(|gap| Blocker::new(gap, locator)).collect(),
+            blocked_by: upgrade.blockers.iter().map(|gap| Blocker::new(gap, locator)).collect(),
+            breaks: upgrade.breaks,
             evidence: vec![
                 Evidence::at(Side::Provider, lack.0, lack.1.to_owned()),
-                Evidence::at(Side::Provider, &mapping.location, format!("it uses {in_use}")),
+                Evidence::at(Side::Provider, &mapping.location, format!("it uses {}", mapping.version)),
                 offered,
             ],
             fingerprint: report::fingerprint([name, &feature.to_string()]),
+            doubtful: matches!(supply, Supply::Preview { doubt: Some(_), .. }),
         }
     }
 }
@@ -156,26 +136,8 @@ fn lacking(feature: Feature) -> &'static str {
     }
 }
 
-fn prospect(status: Status, in_use: &ApiVersion, since: &ApiVersion, blockers: &[Gap]) -> String {
-    match status {
-        Status::Available => format!("{in_use}, which it uses, offers one"),
-        Status::NeedsUpgrade => format!("it uses {in_use}, and {since} offers one"),
-        Status::Blocked => {
-            let rules = blockers.iter().map(|gap| format!("`{}`", gap.rule.id)).unique().join(", ");
-            format!("{since} offers one, but is blocked by {rules}")
-        }
-        Status::PreviewOnly if since < in_use => {
-            format!("only previews older than its {in_use} offer one, last {since}")
-        }
-        Status::PreviewOnly => format!("only previews offer one, from {since}"),
-        Status::Unknown => {
-            format!("other versions offer one, but neither the specs nor a vendored SDK describe its {in_use}")
-        }
-    }
-}
-
 impl Evidence {
-    fn at(side: Side, location: &Location, fact: String) -> Self {
+    pub(super) fn at(side: Side, location: &Location, fact: String) -> Self {
         Self { side, file: location.file.clone(), line: location.line, fact }
     }
 }

@@ -3,6 +3,7 @@
 mod catalogue;
 mod finding;
 mod offer;
+mod outlook;
 mod provision;
 mod sdk_model;
 mod subject;
@@ -32,8 +33,8 @@ pub fn audit(checkout: &Checkout, specs: &Specs) -> Result<Audit> {
     let verdicts: Vec<_> = subjects.par_iter().flat_map_iter(judge).collect();
     let upgrades = upgrade::Upgrades::read(specs, &verdicts);
     let locator = specs.locator();
-    let findings = verdicts.iter().map(|verdict| Finding::new(verdict, upgrades.best(verdict), &locator));
-    let findings = findings.sorted_by_key(|finding| (finding.status, finding.terraform_resource.clone()));
+    let findings = verdicts.iter().map(|verdict| Finding::new(verdict, &upgrades, &locator));
+    let findings = findings.sorted_by_key(|finding| (finding.status, finding.doubtful, finding.terraform_resource.clone()));
     let unmapped = resources.iter().filter_map(UnmappedResource::of).collect_vec();
     let has_specs = inventory.names().next().is_some();
     Ok(Audit { has_specs, mapped: resources.len() - unmapped.len(), findings: findings.collect(), unmapped, types })

@@ -65,8 +65,11 @@ impl<'a> Provision<'a> {
             && offers.iter().any(|offer| offer.key.as_ref().is_none_or(|key| self.sends(key)))
     }
 
-    /// Whether the resource builds each subtype that the offer lies in.
+    /// Whether the resource builds each subtype that the offer lies in. One of several resources of a
+    /// type also shows that a part is not for its kind by clearing it and never filling it.
     pub fn can_reach(&self, offer: &Offer) -> bool {
+        let payload = &self.subject.resource.payload;
+        let refuses = |name: &str| payload.cleared.difference(&payload.fields).any(|it| it.eq_ignore_ascii_case(name));
         offer.path.0.iter().all(|step| match step {
             Step::Variant(value) => {
                 let value = folded(value);
@@ -75,7 +78,8 @@ impl<'a> Provision<'a> {
                     .flat_map(|resource| &resource.payload.models)
                     .any(|model| folded(model).contains(&value))
             }
-            _ => true,
+            Step::Field(name) => self.subject.siblings.is_empty() || !refuses(name),
+ Step::Item | Step::MapValue => true,
         })
     }
 

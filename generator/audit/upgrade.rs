@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use itertools::Itertools;
 
 use super::verdict::{Source, Supply, Verdict};
+use crate::checkout::Mapping;
 use crate::drift::{self, Impact};
 use crate::gaps::{self, Gap, Severity, Target};
 use crate::model::{ApiVersion, Resource, TypeName};
@@ -12,8 +13,8 @@ use crate::read::Specs;
 
 pub struct Upgrades(HashMap<(TypeName, ApiVersion), Resource>);
 
-pub struct Upgrade<'a> {
-    pub source: &'a Source<'a>,
+#[derive(Default)]
+pub struct Upgrade {
     /// The gaps that keep the version from azurerm.
     pub blockers: Vec<Gap>,
     /// `None` if the specs lack the version in use.
@@ -33,17 +34,13 @@ impl Upgrades {
         Self(pins.into_iter().zip(resources).filter_map(|(pin, resource)| Some((pin, resource?))).collect())
     }
 
-    /// The first later stable version that nothing blocks, else the first of all.
-    pub fn best<'a>(&self, verdict: &'a Verdict) -> Option<Upgrade<'a>> {
-        let mapping = verdict.subject.mapping;
+    /// The first of `sources` that nothing blocks, else the first of all.
+    pub fn best<'a>(&self, mapping: &Mapping, sources: &'a [Source<'a>]) -> (&'a Source<'a>, Upgrade) {
         let resource = |version: &ApiVersion| self.0.get(&(mapping.type_name.clone(), version.clone()));
-        let options = candidates(verdict).iter().map(|source| {
-            let target = resource(&source.listing.version);
-            (source, target, target.map(blockers).unwrap_or_default())
-        });
-        let (source, target, blockers) = options.into_iter().find_or_first(|(.., blockers)| blockers.is_empty())?;
-        let breaks = resource(&mapping.version).zip(target).map(|(from, to)| breaks(from, to));
-        Some(Upgrade { source, blockers, breaks })
+        let blockers_of = |source: &Source| resource(&source.listing.version).map(blockers).unwrap_or_default();
+        let source = sources.iter().find(|source| blockers_of(source).is_empty()).unwrap_or(&sources[0]);
+        let breaks = resource(&mapping.version).zip(resource(&source.listing.version)).map(|(from, to)| breaks(from, to));
+        (source, Upgrade { blockers: blockers_of(source), breaks })
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 
+use super::catalogue::Version;
 use super::offer::{Offer, offers};
 use super::provision::Provision;
 use super::sdk_model::SdkModel;
@@ -33,15 +34,26 @@ pub enum Supply<'a> {
     InUse { source: Source<'a>, since: &'a ApiVersion },
     /// The version in use is not in the specs, and the SDK's model of it has the feature.
     InSdk { path: PropertyPath, field: Location, since: &'a ApiVersion },
-    /// Later stable versions have it, oldest first.
+    /// Later stable versions have it: at least one, oldest first.
     Later(Vec<Source<'a>>),
+    /// The specs say that the version in use has it, but the SDK's model, which may correct them, does not.
+    Disputed(Source<'a>),
     /// Only previews have it.
-    Preview(Source<'a>),
+    Preview { source: Source<'a>, doubt: Option<Doubt> },
     /// Another version has it, and nothing tells what the version in use has.
     Untold(Source<'a>),
 }
 
-pub fn judge<'a>(subject: &'a Subject<'a>, inventory: &'a Inventory<Features>, root: &Path) -> Vec<Verdict<'a>> {
+/// Why a preview's feature may never become stable.
+#[derive(Clone, Copy)]
+pub enum Doubt {
+    /// No preview after the version in use has it.
+    Abandoned,
+    /// It was put in a shared base for an ancestor's sake.
+    Ancestors,
+}
+
+pub fn judge<'a>(subject: &'a Subject<'a>, inventory: &'a Inventory<Version>, root: &Path) -> Vec<Verdict<'a>> {
     let provision = Provision::of(subject);
     let sdk = LazyCell::new(|| SdkModel::read(root, subject.mapping).map(|model| (model.features(), model)));
     let versions = inventory.versions(&subject.mapping.type_name);
@@ -56,14 +68,14 @@ pub fn judge<'a>(subject: &'a Subject<'a>, inventory: &'a Inventory<Features>, r
 struct Case<'a, 'p> {
     subject: &'a Subject<'a>,
     provision: &'p Provision<'a>,
-    versions: &'a [(Listing, Features)],
+    versions: &'a [(Listing, Version)],
     feature: Feature,
 }
 
 impl<'a> Case<'a, '_> {
-    fn supply<'s>(&self, sdk: impl FnOnce() -> Option<&'s (Features, SdkModel)>) -> Option<Supply<'a>> {
+    fn supply<'s>(&self, sdk: impl Fn() -> Option<&'s (Features, SdkModel)>) -> Option<Supply<'a>> {
         let in_use = &self.subject.mapping.version;
-        let offered = self.versions.iter().map(|(listing, features)| (listing, self.offers(features))).collect_vec();
+        let offered = self.versions.iter().map(|(listing, version)| (listing, self.offers(&version.features))).collect_vec();
         let everywhere = offered.iter().flat_map(|(_, offers)| offers).cloned().collect_vec();
         if !self.provision.may_lack(self.feature, &everywhere) {
             return None;
@@ -77,7 +89,9 @@ impl<'a> Case<'a, '_> {
         let since = since.map_or(in_use, |source| &source.listing.version);
 
         if let Some(source) = earlier.last().filter(|source| source.listing.version == *in_use) {
-            return Some(Supply::InUse { source: source.clone(), since });
+            let disputed = sdk().is_some_and(|(_, model)| model.find(&source.offer.path).is_none());
+            let source = source.clone();
+            return Some(if disputed { Supply::Disputed(source) } else { Supply::InUse { source, since } });
         }
         if self.versions.iter().all(|(listing, _)| listing.version != *in_use) {
             let Some((features, model)) = sdk() else {
@@ -93,7 +107,13 @@ impl<'a> Case<'a, '_> {
         }
         // What a stable version once had and the one in use has dropped is not coming back.
         let withdrawn = later.is_empty() && earlier.iter().any(|source| !source.listing.preview);
-        later.first().or(earlier.last()).filter(|_| !withdrawn).cloned().map(Supply::Preview)
+        let source = later.first().or(earlier.last()).filter(|_| !withdrawn)?.clone();
+        let is_ancestors = |(listing, version): &(Listing, Version)| {
+            listing.version == source.listing.version && version.identity_is_ancestors
+        };
+        let inherited = self.feature == Feature::Identity && self.versions.iter().any(is_ancestors);
+        let doubt = later.is_empty().then_some(Doubt::Abandoned).or(inherited.then_some(Doubt::Ancestors));
+        Some(Supply::Preview { source, doubt })
     }
 
     fn offers(&self, features: &Features) -> Vec<Offer> {
@@ -103,7 +123,7 @@ impl<'a> Case<'a, '_> {
     /// The specs know what is read-only and what a field means, so the SDK alone speaks only of fields they never saw.
     fn in_sdk(&self, sources: &[Source], features: &Features, model: &SdkModel) -> Option<(PropertyPath, Location)> {
         let rejected = |path: &PropertyPath| {
-            self.versions.last().is_some_and(|(_, newest)| {
+            self.versions.last().is_some_and(|(_, Version { features: newest, .. })| {
                 let read_only =
                     newest.identity.iter().filter(|identity| identity.read_only).map(|identity| &identity.path);
                 read_only.chain(newest.near_misses.iter().map(|miss| &miss.path)).any(|miss| path.starts_with(miss))

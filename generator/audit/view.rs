@@ -48,7 +48,11 @@ impl Finding {
         };
         report::Finding {
             rule: self.feature.to_string(),
-            level: if self.status == Status::Available { Level::Warning } else { Level::Info },
+            level: match self.status {
+                Status::Available => Level::Warning,
+                _ if self.doubtful => Level::Note,
+                _ => Level::Info,
+            },
             grade: self.grade(),
             subject: self.terraform_resource.clone(),
             message: self.message.clone(),

@@ -108,6 +108,7 @@ impl Checkout {
         let mut payload = Payload::default();
         for function in &reach.functions {
             payload.fields.extend(function.sets.iter().cloned());
+            payload.cleared.extend(function.clears.iter().cloned());
             payload.models.extend(function.builds.iter().cloned());
         }
         Resource {

@@ -44,6 +44,8 @@ pub struct Function {
     pub uses: Vec<(Chain, usize)>,
     /// Fields of other modules' structs that it gives a value.
     pub sets: Vec<String>,
+    /// Those that it assigns `nil`.
+    pub clears: Vec<String>,
     /// Other modules' structs that it builds.
     pub builds: Vec<String>,
     /// Its own package's structs that it builds.
@@ -107,6 +109,7 @@ impl<'a> Scope<'a> {
             result,
             uses: Vec::new(),
             sets: Vec::new(),
+clears: Vec::new(),
             builds: Vec::new(),
             mentions: Vec::new(),
             schema: Vec::new(),
@@ -199,7 +202,9 @@ impl<'a> Reader<'a> {
                 Root::Value(symbol) => chain.members.is_empty() && self.scope.is_own(symbol),
                 Root::Name(_) => false,
             };
-            if !self.chain(owner).is_some_and(is_own) {
+            if value.is("nil") {
+                self.function.clears.push(field.to_owned());
+            } else if !self.chain(owner).is_some_and(is_own) {
                 self.set(field, value);
             }
         } else if self.declares_schema && target.is("index_expression") {

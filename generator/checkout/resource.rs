@@ -52,6 +52,8 @@ pub struct Attribute {
 pub struct Payload {
     /// The fields that it gives a value, other than by copying the same field.
     pub fields: BTreeSet<String>,
+    /// The fields that it assigns `nil`.
+    pub cleared: BTreeSet<String>,
     /// The structs that it builds.
     pub models: BTreeSet<String>,
 }

@@ -44,7 +44,8 @@ function timeline(type) {
     before = { any: features, stable: preview ? before.stable : features };
     const offered = features.map((name) => (earlier.includes(name) ? chip(name, "kept") : chip(`+ ${name}`, "gained")));
     const lost = earlier.filter((name) => !features.includes(name)).map((name) => chip(`− ${name}`, "lost"));
-    const heading = element("h4", "", version, quiet(preview ? "preview" : "stable"));
+    const stage = version.includes("preview") ? "" : preview ? "preview" : "stable";
+    const heading = element("h4", "", version, quiet(stage));
     const chips = features.length + lost.length ? [...offered, ...lost] : [quiet("no identity or key")];
     return element("li", preview ? "preview" : "", heading, element("div", "", ...chips), ...obstacleLines(obstacles));
   });

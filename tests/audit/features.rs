@@ -100,3 +100,9 @@ fn a_key_of_one_subtype_is_not_claimed_for_another() {
     let sealed = Resource { name: "sealed_widget", fills: "payload = api.SealedWidget{}", ..WIDGET };
     assert_eq!(Scene::new(&[plain, sealed], &[spec]).findings(), ["sealed_widget cmk available 2023-01-01"]);
 }
+
+#[test]
+fn a_kind_that_clears_a_part_of_the_shared_body_is_not_asked_to_fill_it() {
+    let project = Resource { name: "widget_project", fills: "payload.Properties.Encryption = nil", ..WIDGET };
+    assert_eq!(findings(&[WIDGET, project], with_key()), ["widget cmk available 2023-01-01"]);
+}

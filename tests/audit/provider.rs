@@ -32,7 +32,7 @@ pub struct Resource {
     pub schema: &'static str,
     /// Statements that fill `payload`.
     pub fills: &'static str,
-    /// Fields of the SDK's `Body`.
+    /// Fields of the SDK's `Body`. With none, the model is not vendored.
     pub model: &'static str,
     pub import_id: Option<&'static str>,
 }
@@ -216,7 +216,9 @@ func delete{go_name}(d *pluginsdk.ResourceData, meta interface{{}}) error {{
                     "id_item.go",
                     format!("func (id ItemId) ID() string {{\n\tfmtString := \"{GROUP}/{plural}/%s\"\n}}"),
                 );
-                file("model_body.go", format!("type Body struct {{\n\t{model}\n}}"));
+                if !model.is_empty() {
+file("model_body.go", format!("type Body struct {{\n\t{model}\n}}"));
+}
             }
         }
     }

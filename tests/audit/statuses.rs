@@ -9,6 +9,8 @@ use crate::{NOTHING, Scene};
 
 const NEWER_THAN_THE_SPECS: Resource = Resource { version: "2026-01-01", ..WIDGET };
 
+const TAGS_ONLY: &str = "Tags map[string]string `json:\"tags\"`";
+
 fn bare() -> Value {
     widgets("2023-01-01", json!({}))
 }
@@ -74,7 +76,7 @@ fn the_sdk_speaks_for_a_version_that_the_specs_lack() {
     let evidence = &scene.report()["findings"][0]["evidence"][2];
     assert_eq!((evidence["side"].as_str(), scene.line_of(evidence).trim()), (Some("sdk"), model));
 
-    let dropped = Scene::new(&[NEWER_THAN_THE_SPECS], &[widgets("2023-01-01", any_identity())]);
+    let dropped = Scene::new(&[Resource { model: TAGS_ONLY, ..NEWER_THAN_THE_SPECS }], &[widgets("2023-01-01", any_identity())]);
     assert_eq!(dropped.findings(), NOTHING);
 }
 
@@ -107,4 +109,28 @@ fn what_can_be_done_today_comes_first() {
         scene.findings(),
         ["b_widget identity available 2024-01-01", "a_widget identity needs_upgrade 2024-01-01"]
     );
+}
+
+#[test]
+fn an_sdk_that_contradicts_the_specs_makes_the_status_unknown() {
+    let scene = Scene::new(&[Resource { model: TAGS_ONLY, ..WIDGET }], &[widgets("2023-01-01", any_identity())]);
+    assert_eq!(scene.findings(), ["widget identity unknown -"]);
+}
+
+#[test]
+fn a_preview_that_may_lead_nowhere_is_a_note() {
+    let mut family = widgets("2024-01-01-preview", json!({}));
+    let (path, item) = family["paths"].as_object().unwrap().clone().into_iter().next().unwrap();
+    let child = item.to_string().replace("definitions/Body", "definitions/Part");
+    family["paths"][format!("{path}/parts/default")] = serde_json::from_str(&child).unwrap();
+    let extension = json!({ "allOf": [{ "$ref": "#/definitions/Base" }], "properties": { "size": { "type": "string" } } });
+    family["definitions"] = json!({ "Base": object(any_identity()), "Body": extension, "Part": extension });
+    let part = Resource { name: "part", plural: "widgets/%s/parts", model: TAGS_ONLY, ..WIDGET };
+
+    for scene in [Scene::new(&[part], &[family]), Scene::new(&[WIDGET], &[widgets("2022-01-01-preview", any_identity()), bare()])] {
+        assert!(!scene.audit(&[]).stdout.contains("preview_only[identity]"));
+        assert!(scene.audit(&["--show-notes"]).stdout.contains("preview_only[identity]"));
+    }
+    let hopeful = Scene::new(&[WIDGET], &[bare(), widgets("2024-01-01-preview", any_identity())]);
+    assert!(hopeful.audit(&[]).stdout.contains("preview_only[identity]"));
 }

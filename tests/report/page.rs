@@ -14,7 +14,7 @@ fn types_are_filtered_and_read_by_keyboard_alone() {
 
     page.press(&format!("/{DOWN}{DOWN}"));
     assert_eq!(page.texts("#detail h2"), ["Contoso.Factory/widgets"]);
-    assert_eq!(page.texts("#detail h4"), ["2024-01-01stable", "2023-06-01-previewpreview", "2023-01-01stable"]);
+    assert_eq!(page.texts("#detail h4"), ["2024-01-01stable", "2023-06-01-preview", "2023-01-01stable"]);
     assert_eq!(page.texts("#detail .preview .gained"), ["+ identity", "+ user-assigned identity"]);
     assert!(page.texts("#detail li:first-child .chip.error")[0].starts_with("blocks"));
 
