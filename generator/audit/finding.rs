@@ -102,7 +102,8 @@ impl Finding {
     pub(super) fn new(verdict: &Verdict, upgrades: &Upgrades, locator: &Locator) -> Self {
         let Verdict { subject, feature, lack, supply } = verdict;
         let (name, mapping) = (&subject.resource.name, subject.mapping);
-        let Outlook { status, since, words, offer: (path, offered), upgrade } = Outlook::of(supply, mapping, upgrades, locator);
+        let Outlook { status, since, words, offer: (path, offered), upgrade } =
+            Outlook::of(supply, mapping, upgrades, locator);
         let caveat = if subject.siblings.is_empty() { "" } else { " (for the type, which other resources share)" };
         Self {
             terraform_resource: name.clone(),

@@ -34,7 +34,8 @@ pub fn audit(checkout: &Checkout, specs: &Specs) -> Result<Audit> {
     let upgrades = upgrade::Upgrades::read(specs, &verdicts);
     let locator = specs.locator();
     let findings = verdicts.iter().map(|verdict| Finding::new(verdict, &upgrades, &locator));
-    let findings = findings.sorted_by_key(|finding| (finding.status, finding.doubtful, finding.terraform_resource.clone()));
+    let findings =
+        findings.sorted_by_key(|finding| (finding.status, finding.doubtful, finding.terraform_resource.clone()));
     let unmapped = resources.iter().filter_map(UnmappedResource::of).collect_vec();
     let has_specs = inventory.names().next().is_some();
     Ok(Audit { has_specs, mapped: resources.len() - unmapped.len(), findings: findings.collect(), unmapped, types })

@@ -79,7 +79,7 @@ impl<'a> Provision<'a> {
                     .any(|model| folded(model).contains(&value))
             }
             Step::Field(name) => self.subject.siblings.is_empty() || !refuses(name),
- Step::Item | Step::MapValue => true,
+            Step::Item | Step::MapValue => true,
         })
     }
 

@@ -39,7 +39,8 @@ impl Upgrades {
         let resource = |version: &ApiVersion| self.0.get(&(mapping.type_name.clone(), version.clone()));
         let blockers_of = |source: &Source| resource(&source.listing.version).map(blockers).unwrap_or_default();
         let source = sources.iter().find(|source| blockers_of(source).is_empty()).unwrap_or(&sources[0]);
-        let breaks = resource(&mapping.version).zip(resource(&source.listing.version)).map(|(from, to)| breaks(from, to));
+        let breaks =
+            resource(&mapping.version).zip(resource(&source.listing.version)).map(|(from, to)| breaks(from, to));
         (source, Upgrade { blockers: blockers_of(source), breaks })
     }
 }

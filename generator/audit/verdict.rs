@@ -75,7 +75,8 @@ struct Case<'a, 'p> {
 impl<'a> Case<'a, '_> {
     fn supply<'s>(&self, sdk: impl Fn() -> Option<&'s (Features, SdkModel)>) -> Option<Supply<'a>> {
         let in_use = &self.subject.mapping.version;
-        let offered = self.versions.iter().map(|(listing, version)| (listing, self.offers(&version.features))).collect_vec();
+        let offered =
+            self.versions.iter().map(|(listing, version)| (listing, self.offers(&version.features))).collect_vec();
         let everywhere = offered.iter().flat_map(|(_, offers)| offers).cloned().collect_vec();
         if !self.provision.may_lack(self.feature, &everywhere) {
             return None;

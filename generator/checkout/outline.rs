@@ -109,7 +109,7 @@ impl<'a> Scope<'a> {
             result,
             uses: Vec::new(),
             sets: Vec::new(),
-clears: Vec::new(),
+            clears: Vec::new(),
             builds: Vec::new(),
             mentions: Vec::new(),
             schema: Vec::new(),

@@ -217,8 +217,8 @@ func delete{go_name}(d *pluginsdk.ResourceData, meta interface{{}}) error {{
                     format!("func (id ItemId) ID() string {{\n\tfmtString := \"{GROUP}/{plural}/%s\"\n}}"),
                 );
                 if !model.is_empty() {
-file("model_body.go", format!("type Body struct {{\n\t{model}\n}}"));
-}
+                    file("model_body.go", format!("type Body struct {{\n\t{model}\n}}"));
+                }
             }
         }
     }

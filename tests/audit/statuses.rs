@@ -76,7 +76,8 @@ fn the_sdk_speaks_for_a_version_that_the_specs_lack() {
     let evidence = &scene.report()["findings"][0]["evidence"][2];
     assert_eq!((evidence["side"].as_str(), scene.line_of(evidence).trim()), (Some("sdk"), model));
 
-    let dropped = Scene::new(&[Resource { model: TAGS_ONLY, ..NEWER_THAN_THE_SPECS }], &[widgets("2023-01-01", any_identity())]);
+    let dropped =
+        Scene::new(&[Resource { model: TAGS_ONLY, ..NEWER_THAN_THE_SPECS }], &[widgets("2023-01-01", any_identity())]);
     assert_eq!(dropped.findings(), NOTHING);
 }
 
@@ -123,11 +124,15 @@ fn a_preview_that_may_lead_nowhere_is_a_note() {
     let (path, item) = family["paths"].as_object().unwrap().clone().into_iter().next().unwrap();
     let child = item.to_string().replace("definitions/Body", "definitions/Part");
     family["paths"][format!("{path}/parts/default")] = serde_json::from_str(&child).unwrap();
-    let extension = json!({ "allOf": [{ "$ref": "#/definitions/Base" }], "properties": { "size": { "type": "string" } } });
+    let extension =
+        json!({ "allOf": [{ "$ref": "#/definitions/Base" }], "properties": { "size": { "type": "string" } } });
     family["definitions"] = json!({ "Base": object(any_identity()), "Body": extension, "Part": extension });
     let part = Resource { name: "part", plural: "widgets/%s/parts", model: TAGS_ONLY, ..WIDGET };
 
-    for scene in [Scene::new(&[part], &[family]), Scene::new(&[WIDGET], &[widgets("2022-01-01-preview", any_identity()), bare()])] {
+    for scene in [
+        Scene::new(&[part], &[family]),
+        Scene::new(&[WIDGET], &[widgets("2022-01-01-preview", any_identity()), bare()]),
+    ] {
         assert!(!scene.audit(&[]).stdout.contains("preview_only[identity]"));
         assert!(scene.audit(&["--show-notes"]).stdout.contains("preview_only[identity]"));
     }
