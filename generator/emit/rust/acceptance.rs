@@ -45,7 +45,7 @@ struct Test<'a> {
     runs: Vec<Run>,
 }
 
-pub fn files(subject: &Subject) -> Result<[File; 2]> {
+pub fn files(subject: &Subject, parent: Option<&Subject>) -> Result<[File; 2]> {
     let (plan, name) = (subject.plan, &subject.terraform_type);
     let mut test = Test {
         plan,
@@ -56,10 +56,20 @@ pub fn files(subject: &Subject) -> Result<[File; 2]> {
         runs: Vec::new(),
     };
     let mut data = Body::default();
+    let mut declared = Vec::new();
     for (argument, value) in subject.instance.id.arguments(plan) {
-        test.variable(&argument, &hcl::literal(&value));
-        test.resource.set(&argument, format!("var.{argument}"));
-        data.set(&argument, format!("var.{argument}"));
+        let takes_parent = plan.item.as_ref().is_some_and(|item| item.parent_argument == argument);
+        let (default, expression) = match parent.filter(|_| takes_parent) {
+            // An item needs a live endpoint, so unless a parent is named, the test makes one.
+            Some(parent) => {
+                declared.push(parent_unless_given(parent, &argument));
+                ("null".to_owned(), format!("coalesce(var.{argument}, one({}.parent[*].id))", parent.terraform_type))
+            }
+            None => (hcl::literal(&value), format!("var.{argument}")),
+        };
+        test.variable(&argument, &default);
+        test.resource.set(&argument, &expression);
+        data.set(&argument, expression);
     }
     data.set("depends_on", format!("[{name}.test]"));
 
@@ -71,13 +81,19 @@ pub fn files(subject: &Subject) -> Result<[File; 2]> {
         test.key(attribute, block, by_user);
     }
 
-    let declared = [test.resource.declare("resource", name, "test"), data.declare("data", name, "test")];
+    declared.extend([test.resource.declare("resource", name, "test"), data.declare("data", name, "test")]);
     let blocks = test.variables.into_iter().unique().chain(declared).collect();
     let module = Module { provider: subject.provider, source: names::provider_source(subject.provider), blocks };
     Ok([
         File::generated(format!("acceptance/{}/main.tf", plan.name), render(&module)?),
         File::generated(format!("acceptance/{}/main.tftest.hcl", plan.name), render(&Runs(&test.runs))?),
     ])
+}
+
+fn parent_unless_given(parent: &Subject, variable: &str) -> String {
+    let mut body = parent.instance.configuration(parent.plan);
+    body.arguments.insert(0, ("count".to_owned(), format!("var.{variable} == null ? 1 : 0")));
+    body.declare("resource", &parent.terraform_type, "parent")
 }
 
 impl Test<'_> {

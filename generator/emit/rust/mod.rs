@@ -23,14 +23,17 @@ pub use self::names::{provider_source, terraform_type};
 use super::File;
 use crate::config::RustTarget;
 use crate::example::{Example, Examples, Instance};
-use crate::plan::ResourcePlan;
+use crate::plan::{NestedItem, ResourcePlan};
 use crate::read::Specs;
 
 /// Every file of the provider. `root` is the project's folder, and `specs` is read for examples.
 pub fn emit(root: &Path, target: &RustTarget, plans: &[&ResourcePlan], specs: &Specs) -> Result<Vec<File>> {
     let per_resource = plans.par_iter().map(|plan| {
-        let examples = Examples::load(plan, specs);
-        Subject::new(&target.name, plan, examples).files().wrap_err_with(|| format!("cannot emit {}", plan.type_name))
+        let subject = |plan| Subject::new(&target.name, plan, Examples::load(plan, specs));
+        let is_parent =
+            |other: &&ResourcePlan, item: &NestedItem| other.item.is_none() && other.type_name == item.parent_type;
+        let parent = plan.item.as_ref().and_then(|item| plans.iter().copied().find(|other| is_parent(other, item)));
+        subject(plan).files(parent.map(subject).as_ref()).wrap_err_with(|| format!("cannot emit {}", plan.type_name))
     });
     let per_resource: Vec<_> = per_resource.collect::<Result<_>>()?;
     Ok(workspace::files(root, target, plans)?.into_iter().chain(per_resource.into_iter().flatten()).collect())
@@ -54,14 +57,15 @@ impl<'a> Subject<'a> {
         Self { provider, plan, terraform_type, types, instance: examples.best(plan), examples: examples.usable }
     }
 
-    fn files(&self) -> Result<Vec<File>> {
+    /// `parent` is that of a nested item, if the provider has it too.
+    fn files(&self, parent: Option<&Subject>) -> Result<Vec<File>> {
         let module = format!("services/{}/src/{}", self.plan.service, names::module(&self.plan.name));
         let mut files = vec![
             File::generated(format!("{module}.rs"), source::format(resource::tokens(self))?),
             File::generated(format!("{module}/tests.rs"), source::format(generated_tests::tokens(self))?),
         ];
         files.extend(docs::files(self)?);
-        files.extend(acceptance::files(self)?);
+        files.extend(acceptance::files(self, parent)?);
         Ok(files)
     }
 }
