@@ -4,6 +4,7 @@
 
 mod change;
 mod compare;
+mod handwritten;
 mod history;
 mod planned;
 mod project;

@@ -1,13 +1,16 @@
 //! Drift for the hand-written resources of a terraform-provider-azurerm checkout.
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
 use miette::{Result, bail};
 use rayon::prelude::*;
 
-use super::change::{Difference, Subject};
-use super::planned;
+use super::change::Subject;
+use super::compare::Move;
+use super::handwritten::Comparison;
 use super::watch::{Drift, Question, Watch};
-use crate::checkout::{Attribute, Mapping, Resource};
+use crate::checkout::{Mapping, Resource};
 use crate::lock;
 use crate::model::{ApiVersion, TypeName};
 use crate::read::Specs;
@@ -49,13 +52,13 @@ pub fn of_provider(resources: &[Resource], old: &Specs, new: &Specs, question: &
             watched.push((resource, mapping, counterpart));
         }
     }
-    let from = old.pinned(&watched.iter().map(|(_, mapping, _)| pin(mapping, &mapping.version)).collect_vec());
-    let to: Vec<(TypeName, ApiVersion)> =
-        watched.iter().map(|(_, mapping, to)| pin(mapping, to.as_ref().unwrap_or(&mapping.version))).collect();
-    let compared = watched.par_iter().zip(from).zip(new.pinned(&to));
-    let changes = compared.flat_map_iter(|(((resource, mapping, counterpart), from), to)| {
-        let differences = from.zip(to).map(|(from, to)| planned::between(&from, &to, question.by()));
-        let differences = differences.into_iter().flatten().map(|difference| in_terms_of(resource, difference));
+    let moves =
+        watched.iter().filter_map(|(_, mapping, to)| Some((&mapping.type_name, &mapping.version, to.as_ref()?)));
+    let comparisons = compare_each(moves.unique().collect(), old, new, question.by());
+    let changes = watched.par_iter().flat_map_iter(|(resource, mapping, counterpart)| {
+        let comparison =
+            counterpart.as_ref().and_then(|to| comparisons.get(&(&mapping.type_name, &mapping.version, to)));
+        let differences = comparison.into_iter().flat_map(|comparison| comparison.concerning(resource));
         let subject = Subject { type_name: &mapping.type_name, name: Some(&resource.name) };
         if !mapping.owned {
             // It borrows another resource's ID, so only what it has an argument for concerns it.
@@ -73,46 +76,13 @@ pub fn of_provider(resources: &[Resource], old: &Specs, new: &Specs, question: &
     Ok(drift)
 }
 
-/// A hand-written schema has its own names. Where none clearly stands for the property, its path is shown.
-fn in_terms_of(resource: &Resource, difference: Difference) -> Difference {
-    let Some(planned) = difference.attribute.as_deref() else { return difference };
-    let mut addresses = Vec::new();
-    collect_addresses(&resource.schema, "", &mut addresses);
-    let attribute = counterpart(planned, &addresses).map(str::to_owned);
-    // The ID and its parts are in no body.
-    let path = difference.path.clone().or_else(|| attribute.is_none().then(|| planned.to_owned()));
-    Difference { attribute, path, ..difference }
-}
+/// A type, with the versions to compare.
+type Step<'a> = (&'a TypeName, &'a ApiVersion, &'a ApiVersion);
 
-fn collect_addresses(attributes: &[Attribute], prefix: &str, addresses: &mut Vec<String>) {
-    for attribute in attributes {
-        let address = format!("{prefix}{}", attribute.name);
-        collect_addresses(&attribute.children, &format!("{address}."), addresses);
-        addresses.push(address);
-    }
-}
-
-/// The one address that has the same words as `planned`, in azurerm's manner: `sku_name` for `sku.name`,
-/// `https_enabled` for `enable_https`, `rule` for `rules`.
-fn counterpart<'a>(planned: &str, addresses: &'a [String]) -> Option<&'a str> {
-    fn words(address: &str) -> Vec<&str> {
-        let words = address.split(['.', '_']).filter(|word| !matches!(*word, "enable" | "enabled" | "is"));
-        words.map(|word| word.trim_end_matches('s')).collect()
-    }
-    let exact = addresses.iter().find(|address| *address == planned);
-    let alike = || addresses.iter().filter(|address| words(address) == words(planned)).exactly_one().ok();
-    exact.or_else(alike).map(String::as_str)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_an_argument_with_the_same_words_stands_for_a_property() {
-        let addresses = ["name", "sku_name", "https_enabled", "rule", "rule.action"].map(String::from);
-        let found = ["sku.name", "enable_https", "rules.action", "rules.name", "action"]
-            .map(|planned| counterpart(planned, &addresses));
-        assert_eq!(found, [Some("sku_name"), Some("https_enabled"), Some("rule.action"), None, None]);
-    }
+/// Once for each, however many resources share it.
+fn compare_each<'a>(steps: Vec<Step<'a>>, old: &Specs, new: &Specs, by: Move) -> HashMap<Step<'a>, Comparison> {
+    let from = old.pinned(&steps.iter().map(|&(name, from, _)| (name.clone(), from.clone())).collect_vec());
+    let to = new.pinned(&steps.iter().map(|&(name, _, to)| (name.clone(), to.clone())).collect_vec());
+    let pairs = steps.into_par_iter().zip(from).zip(to);
+    pairs.filter_map(|((step, from), to)| Some((step, Comparison::new(&from?, &to?, by)))).collect()
 }

@@ -45,8 +45,12 @@ pub fn rule(id: &str) -> Option<&'static Rule> {
 
 /// The gaps of at least this severity that `api` shows by itself, without its examples or a plan.
 pub fn check(api: &Api, least: Severity) -> Vec<Gap> {
-    let features = features_of(api);
-    Context::new(api, &features).gaps(least)
+    check_with(api, &features_of(api), least)
+}
+
+/// As [`check`], for a caller that has the features of each of `api.resources`, in the same order.
+pub fn check_with(api: &Api, features: &[Features], least: Severity) -> Vec<Gap> {
+    Context::new(api, features).gaps(least)
 }
 
 /// How well each of `api.resources` is supported, given the features of each, in the same order.
@@ -54,7 +58,7 @@ pub fn support(api: &Api, features: &[Features]) -> Vec<Support> {
     Context::new(api, features).support()
 }
 
-fn features_of(api: &Api) -> Vec<Features> {
+pub fn features_of(api: &Api) -> Vec<Features> {
     let detector = Detector::new(api);
     api.resources.iter().map(|resource| detector.features(resource)).collect()
 }

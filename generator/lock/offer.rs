@@ -1,13 +1,13 @@
 //! The versions that the specs offer of a type, with what `drift` has to remember of each.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::config::Target;
-use crate::detect::{Detector, Features, IdentityModel};
+use crate::detect::{Features, IdentityModel};
 use crate::gaps::{self, Gap, Severity};
 use crate::model::{Api, ApiVersion, Inventory, Listing, Origin, Resource, TypeName, TypePatterns};
 use crate::read::Specs;
@@ -82,9 +82,10 @@ impl Survey {
         if resources.is_empty() {
             return Vec::new();
         }
-        let gaps = gaps::check(api, Severity::Degrading).into_iter().map(Arc::new).collect_vec();
-        let detector = Detector::new(api);
-        resources.iter().map(|resource| Self::of(resource, &detector.features(resource), &gaps)).collect()
+        let features = gaps::features_of(api);
+        let gaps = gaps::check_with(api, &features, Severity::Degrading).into_iter().map(Arc::new).collect_vec();
+        let features: HashMap<_, _> = api.resources.iter().map(|resource| &resource.name).zip(&features).collect();
+        resources.iter().map(|resource| Self::of(resource, features[&resource.name], &gaps)).collect()
     }
 
     fn of(resource: &Resource, features: &Features, gaps: &[Arc<Gap>]) -> (Listing, Self) {

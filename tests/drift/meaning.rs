@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use serde_json::json;
+use serde_json::{Map, Value, json};
 
 use crate::fixture::{ITEM, NOTHING, Project, Spec, events, reference};
 use crate::support;
@@ -109,6 +109,21 @@ fn a_change_arrives_through_a_shared_file() {
     project.run(&["regen"]).exits(0);
     share(json!({ "product": { "type": "string" } }));
     assert_eq!(events(&project.drift(&[])), ["breaking property_removed plan.publisher"]);
+}
+
+#[test]
+fn outgrowing_the_size_limit_is_one_change() {
+    let tree = |width: usize| {
+        let holding = |width, inner: Value| json!({ "properties": Map::from_iter((0..width).map(|n| (format!("p{n}"), inner.clone()))) });
+        let spec = Spec::pinned().setting("tree", holding(width, reference("Branch")));
+        spec.set("/definitions/Branch", holding(10, holding(50, json!({ "type": "string" }))))
+    };
+    let project = Project::empty();
+    tree(9).write(&project.path("old"));
+    tree(10).write(&project.path("new"));
+    let changes = project.drift(&["--all", "--specs", "../old", "--against", "../new"]);
+    assert_eq!(events(&changes), ["breaking property_changed tree.p0.p0", "additive property_added tree.p9"]);
+    assert!(changes[0]["message"].as_str().unwrap().contains("with 89 more"), "{changes:?}");
 }
 
 #[test]

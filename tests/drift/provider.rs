@@ -7,7 +7,7 @@ mod tree;
 use serde_json::json;
 use tree::{Resource, WIDGET, write_provider};
 
-use crate::fixture::{NOTHING, PIN, Project, Spec, events};
+use crate::fixture::{NOTHING, PIN, Project, Spec, events, reference};
 
 const OLD: [&str; 4] = ["--provider", "../provider", "--specs", "../old"];
 
@@ -50,6 +50,24 @@ fn an_upgrade_needs_one_tree_and_what_the_specs_lack_is_listed() {
     let report = project.run(&[&["drift", "--format", "json"], &to_latest[..]].concat()).json();
     let reason = "the specs lack Contoso.Factory/gadgets 2020-03-13";
     assert_eq!(report["unchecked"], json!([{ "terraform_resource": "azurerm_gadget", "reason": reason }]));
+}
+
+#[test]
+fn a_change_in_a_variant_concerns_the_resources_that_build_it() {
+    let variant =
+        |member: &str| json!({ "allOf": [reference("Drive")], "properties": { member: { "type": "string" } } });
+    let base = json!({ "discriminator": "kind", "required": ["kind"], "properties": { "kind": { "type": "string" } } });
+    let driven = Spec::pinned().setting("drive", reference("Drive")).set("/definitions/Drive", base);
+    let driven = driven.set("/definitions/Belt", variant("width")).set("/definitions/Chain", variant("pitch"));
+    let project = scene(std::slice::from_ref(&driven), &[driven.clone().set("/definitions/Belt", variant("length"))]);
+    let any = Resource { version: PIN, ..WIDGET };
+    let belt = Resource { name: "belt_widget", fills: "payload.Drive = api.Belt{}", ..any };
+    let chain = Resource { name: "chain_widget", fills: "payload.Drive = api.Chain{}", ..any };
+    write_provider(&project.path("variants"), &[any, belt, chain]);
+    let changes = project.drift(&["--provider", "../variants", "--specs", "../old", "--against", "../new"]);
+    let broken =
+        changes.iter().filter(|change| change["impact"] == "breaking").map(|change| &change["terraform_resource"]);
+    assert_eq!(broken.collect::<Vec<_>>(), ["azurerm_belt_widget", "azurerm_widget"]);
 }
 
 #[test]

@@ -132,3 +132,31 @@ fn two_trees_are_compared_with_no_project() {
     assert_eq!(project.drift(&["--all", "--specs", "../old", "--against", "../old"]), NOTHING);
     assert!(project.run(&["drift", "--all", "--specs", "../old"]).exits(2).stderr.contains("--against"));
 }
+
+#[test]
+fn a_folder_that_is_the_same_in_both_trees_still_hears_of_a_shared_file() {
+    let project = Project::empty();
+    let spec =
+        Spec::pinned().setting("plan", json!({ "$ref": "../../../../../common-types/types.json#/definitions/Plan" }));
+    for (tree, kind) in [("old", "string"), ("new", "integer")] {
+        spec.write(&project.path(tree));
+        let shared = json!({ "swagger": "2.0", "definitions": { "Plan": { "type": kind } } });
+        crate::support::write(&project.path(tree).join("specification/common-types/types.json"), shared.to_string());
+    }
+    let changes = project.drift(&["--all", "--specs", "../old", "--against", "../new"]);
+    assert_eq!(events(&changes), ["breaking property_changed plan"]);
+}
+
+#[test]
+fn an_item_of_a_data_plane_is_watched_too() {
+    let project = Project::empty();
+    project.run(&["init"]).exits(0);
+    project.run(&["regen"]).exits(0);
+    assert_eq!(project.drift(&[]), NOTHING);
+    let file = "specs/keyvault/data-plane/Microsoft.KeyVault/stable/7.5/secrets.json";
+    fs::write(project.path("project").join(file), project.read(file).replace("\"contentType\"", "\"mediaType\""))
+        .unwrap();
+    let changes = project.drift(&[]);
+    assert_eq!(events(&changes), ["breaking property_removed content_type", "additive property_added media_type"]);
+    assert_eq!(changes[0]["terraform_resource"], "key_vault_secret");
+}

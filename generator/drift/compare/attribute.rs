@@ -30,7 +30,8 @@ pub fn differences(old: &AttributeOutline, new: &AttributeOutline, parents: Opti
             false => changed(Impact::Additive, "updatable", "can now be changed in place"),
         });
     }
-    if is_own(|attribute| attribute.sensitive) {
+    // Raw JSON is sensitive for whatever is inside it.
+    if is_own(|attribute| attribute.sensitive) && (old.kind == new.kind || new.kind != "json") {
         found.push(match new.sensitive {
             true => changed(Impact::Breaking, "sensitive", "is now sensitive: an output that shows it must say so"),
             false => changed(Impact::Additive, "not sensitive", "is no longer sensitive"),
@@ -47,8 +48,7 @@ pub fn differences(old: &AttributeOutline, new: &AttributeOutline, parents: Opti
         found.push(changed(Impact::Additive, format!("default {value}"), format!("now defaults to {value}")));
     }
     if old.path != new.path && parents.is_none_or(|(old, new)| old.path == new.path) {
-        let impact = if old.path.eq_ignore_ascii_case(&new.path) { Impact::Additive } else { by.of_wire_change() };
-        found.push(changed(impact, "moved", format!("is now `{}` in the API, not `{}`", new.path, old.path)));
+        found.push(moved(&old.path, &new.path, by));
     }
     if old.variant != new.variant || (old.kind == new.kind && old.constants != new.constants) {
         found.push(changed(Impact::Additive, "constants", "is sent with other fixed values"));
@@ -74,6 +74,19 @@ fn retyped(old: &AttributeOutline, new: &AttributeOutline, by: Move) -> Differen
         _ => Impact::Breaking,
     };
     changed(impact, format!("type {}", new.kind), format!("changes type from {} to {}", old.kind, new.kind))
+}
+
+/// A part of the ID has a path only where the body repeats it.
+fn moved(old: &str, new: &str, by: Move) -> Difference {
+    let (impact, text) = match (old, new) {
+        ("", _) => (Impact::Additive, format!("is now also sent in the body, as `{new}`")),
+        (_, "") => (Impact::Additive, "is no longer sent in the body".to_owned()),
+        _ => {
+            let impact = if old.eq_ignore_ascii_case(new) { Impact::Additive } else { by.of_wire_change() };
+            (impact, format!("is now `{new}` in the API, not `{old}`"))
+        }
+    };
+    changed(impact, "moved", text)
 }
 
 fn presence(old: &AttributeOutline, new: &AttributeOutline) -> Difference {

@@ -110,6 +110,9 @@ impl Comparison<'_> {
             _ => (Kind::PropertyAdded, "is new".to_owned()),
         };
         Some(match kind {
+            _ if demanded && new.variant.is_some() => {
+                Difference::new(kind, Impact::Breaking, "added", "is a new variant, of which one is now required")
+            }
             _ if demanded => Difference::new(kind, Impact::Breaking, "added", format!("{text}, and required")),
             Kind::PropertyAdded => Difference::new(kind, Impact::Additive, "added", text),
             _ => Difference::new(kind, Impact::Opportunity, "added", text),

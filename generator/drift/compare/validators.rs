@@ -26,7 +26,8 @@ pub fn differences(old: &[Validator], new: &[Validator]) -> Vec<Difference> {
         });
     }
     match (old.resource_id, new.resource_id) {
-        (false, true) => found.push(changed(Impact::Breaking, "resource id", "must now be a resource ID")),
+        // The service took nothing else before the spec said so.
+        (false, true) => found.push(changed(Impact::Additive, "resource id", "is now checked to be a resource ID")),
         (true, false) => found.push(changed(Impact::Additive, "any string", "no longer has to be a resource ID")),
         _ => {}
     }

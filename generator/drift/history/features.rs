@@ -46,7 +46,14 @@ impl Feature {
         let (kind, attribute, path, text) = match self {
             Self::Identity | Self::Model(_) => {
                 let kind = if pinned.identity.is_none() { Kind::IdentityAdded } else { Kind::IdentityChanged };
-                (kind, "identity", offer.identity_path.as_ref(), format!("with the model {model}"))
+                let instead =
+                    pinned.identity.filter(|pinned| *pinned != model).map(|pinned| format!(" instead of {pinned}"));
+                (
+                    kind,
+                    "identity",
+                    offer.identity_path.as_ref(),
+                    format!("with the model {model}{}", instead.unwrap_or_default()),
+                )
             }
             Self::Keys(count) => {
                 let path = offer.keys.keys().find(|path| picks_in_pin(path).is_none());
@@ -83,8 +90,7 @@ impl History<'_> {
             (known.is_empty() || (was_preview && !first.offer.preview)).then_some((feature, **first, was_preview))
         });
         // What one version brings to identity, or to keys, is one event.
-        let events = arrivals
-            .unique_by(|(feature, first, was_preview)| (feature.is_about_keys(), &first.offer.version, *was_preview));
+        let events = arrivals.unique_by(|(feature, first, _)| (feature.is_about_keys(), &first.offer.version));
         let changes = events.map(|(feature, first, was_preview)| {
             let Offer { version, preview, .. } = &first.offer;
             let described = feature.describe(pinned, &first.offer);

@@ -22,7 +22,12 @@ impl History<'_> {
     /// What is opened or closed between a version as it was known and one as it is now.
     pub fn gaps_between(&self, from: &Offer, to: &Survey) -> Vec<Change> {
         let closed = self.only_in(from, &to.offer).into_iter().map(|gap| {
-            let text = format!("The gap `{}`, which {}, is closed", gap.rule, self.cost(gap, "blocked", "degraded"));
+            let text = format!(
+                "The gap `{}` of `{}`, which {}, is closed",
+                gap.rule,
+                gap.subject,
+                self.cost(gap, "blocked", "degraded")
+            );
             Difference { origin: Some(to.origin.clone()), ..closing(gap, text) }
         });
         let new: HashSet<_> = self.only_in(&to.offer, from).into_iter().map(name).collect();
@@ -59,13 +64,18 @@ impl History<'_> {
         let bearers = newest.into_iter().chain(self.known(self.pin));
         let ways = bearers.flat_map(|bearer| self.ways_around(bearer).map(move |(gap, first)| (bearer, gap, first)));
         let awaited = ways.filter(|(bearer, gap, _)| bearer.version == *self.pin || self.blocks(gap));
-        let changes = awaited.unique_by(|(_, gap, _)| name(gap)).map(|(bearer, gap, first)| {
-            let (version, cost, but) =
-                (&first.offer.version, self.cost(gap, "blocks", "degrades"), self.obstacle(first));
-            let text =
-                format!("Version {version} is free of the gap `{}`, which {cost} in {}{but}", gap.rule, bearer.version);
-            self.leading_to(first, closing(gap, text))
-        });
+        let changes = awaited
+            .unique_by(|(_, gap, _)| name(gap))
+            .unique_by(|(_, gap, first)| (&gap.rule, &first.offer.version))
+            .map(|(bearer, gap, first)| {
+                let (version, cost, but) =
+                    (&first.offer.version, self.cost(gap, "blocks", "degrades"), self.obstacle(first));
+                let text = format!(
+                    "Version {version} is free of the gap `{}`, which {cost} in {}{but}",
+                    gap.rule, bearer.version
+                );
+                self.leading_to(first, closing(gap, text))
+            });
         changes.collect()
     }
 
