@@ -1,6 +1,7 @@
 //! `armsmith.lock`: what the last `regen` saw and wrote.
 
 mod format;
+mod moves;
 mod offer;
 mod outline;
 
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::config::Target;
 use crate::model::{ApiVersion, TypeName};
+use crate::plan::Move;
 
 pub const FILE_NAME: &str = "armsmith.lock";
 
@@ -45,6 +47,8 @@ pub struct LockedResource {
     /// Oldest first. `regen --check` reads no other version, so it leaves these as they are.
     #[serde(default)]
     pub offers: Vec<Offer>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub moved: Vec<Move>,
     /// `None` for a resource that is blocked.
     pub plan: Option<Outline>,
 }

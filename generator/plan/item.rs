@@ -76,6 +76,7 @@ pub fn plan_item(config: &ItemConfig, parent: &Resource, apis: &[Arc<Api>]) -> R
         bare_not_found: false,
         fixed_parameters: Vec::new(),
         soft_delete: None,
+        moved: Vec::new(),
         operations: Operations { create, read, update, delete: Some(delete) },
         item: Some(item),
     };

@@ -15,6 +15,8 @@ mod note;
 mod requests;
 mod resource;
 mod root;
+#[cfg(test)]
+mod tests;
 mod types;
 mod union;
 mod usage;
@@ -25,7 +27,8 @@ pub use item::plan_item;
 pub use names::{default_name, distinct, singular, snake};
 pub use note::{Note, NoteKind};
 pub use resource::{
-    FixedParameter, IdPlan, NestedItem, Object, ObjectId, Operations, Placed, Placeholder, ResourcePlan, SoftDelete,
+    FixedParameter, IdPlan, Move, NestedItem, Object, ObjectId, Operations, Placed, Placeholder, ResourcePlan,
+    SoftDelete,
 };
 pub use values::is_named_like_a_secret;
 
@@ -99,6 +102,7 @@ pub fn plan(resource: &Resource, features: &Features, options: Options) -> Outco
         fixed_parameters: fixed_parameters.flatten().collect(),
         soft_delete: requests::soft_delete(api, path),
         operations: Operations { create: path.put.clone(), read: read.clone(), update, delete: path.delete.clone() },
+        moved: Vec::new(),
         item: None,
         name,
         noun,

@@ -31,7 +31,9 @@ pub fn snake(text: &str) -> String {
 pub fn singular(name: &str) -> String {
     const UNCHANGED: [&str; 12] =
         ["ss", "us", "is", "dns", "series", "alias", "analytics", "_os", "aws", "sms", "tls", "kubernetes"];
-    const ENDINGS: [(&str, &str); 13] = [
+    const ENDINGS: [(&str, &str); 15] = [
+        ("hsms", "hsm"),
+        ("wikis", "wiki"),
         ("skus", "sku"),
         ("apis", "api"),
         ("uris", "uri"),

@@ -3,6 +3,7 @@
 use std::ops::Index;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Attribute, IdentityBlock, KeyBlock, Role};
@@ -36,8 +37,17 @@ pub struct ResourcePlan {
     /// Headers and query parameters that requests must have, besides `api-version`.
     pub fixed_parameters: Vec<FixedParameter>,
     pub soft_delete: Option<SoftDelete>,
+    /// Oldest first. No spec tells these: they come from the plans that a project has had.
+    pub moved: Vec<Move>,
     /// Set for an item of a parent's data plane.
     pub item: Option<NestedItem>,
+}
+
+/// An argument that an earlier state has at another address.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Move {
+    pub from: String,
+    pub to: String,
 }
 
 #[derive(Debug, Clone)]

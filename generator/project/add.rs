@@ -1,6 +1,7 @@
 //! Adds resources to the configuration, or moves their pins.
 
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 use miette::{Result, bail};
@@ -26,6 +27,13 @@ impl Project {
         let mut taken: BTreeSet<String> = names.map(|name| name.replace('_', "")).collect();
         let by_type = config.resources.iter().enumerate().into_group_map_by(|(_, resource)| &resource.type_name);
         let (mut results, mut tables, mut moves) = (Vec::new(), Vec::new(), Vec::new());
+        // Of two types that want one name, it goes to the one that is still being developed.
+        let new = wanted.iter().map(|(listing, _)| listing).filter(|listing| !by_type.contains_key(&listing.name));
+        let new = new.sorted_by_key(|listing| Reverse(&listing.version)).map(|listing| {
+            let name = plan::default_name(&listing.name);
+            (&listing.name, plan::distinct(&name, "", |name| taken.insert(name.replace('_', ""))))
+        });
+        let new_names: BTreeMap<_, _> = new.collect();
         for &(listing, is_exact) in wanted {
             let entries = by_type.get(&listing.name).map_or(&[][..], Vec::as_slice);
             let present = entries.iter().find(|(_, entry)| !is_exact || entry.api_version == listing.version);
@@ -34,9 +42,7 @@ impl Project {
                     Added::Present { name: entry.name.clone(), version: entry.api_version.clone() }
                 }
                 (None, []) => {
-                    let name = plan::distinct(&plan::default_name(&listing.name), "", |name| {
-                        taken.insert(name.replace('_', ""))
-                    });
+                    let name = new_names[&listing.name].clone();
                     let settings =
                         [("type", listing.name.as_str()), ("api_version", listing.version.as_str()), ("name", &name)];
                     tables.push(Table::from_iter(settings.map(|(key, text)| (key, value(text)))));

@@ -45,7 +45,7 @@ impl Regeneration {
 impl Project {
     pub fn regenerate(&self, opened: &Opened, survey: Survey) -> Result<Regeneration> {
         let specs = &opened.specs;
-        let (planned, problems) = self.plan(specs);
+        let (mut planned, problems) = self.plan(specs);
         let generated = planned.iter().filter_map(Planned::plan).count();
         let mut result =
             Regeneration { generated, problems: [&opened.problems[..], &problems].concat(), ..Regeneration::default() };
@@ -61,6 +61,9 @@ impl Project {
             targets: BTreeMap::new(),
             resources: self.locked_resources(&planned, offers),
         };
+        for plan in planned.iter_mut().filter_map(|planned| planned.outcome.as_mut()?.plan.as_mut()) {
+            plan.moved.clone_from(&lock.resources[&plan.name].moved);
+        }
         for output in self.emit(&planned, specs)? {
             let (target, locked, Comparison { changes, refused }) = self.compare(output, has_failure)?;
             lock.targets.insert(target, locked);
@@ -128,12 +131,14 @@ fn locked_resource(
     let of_config = planned.config.map(|config| (&config.type_name, &config.api_version));
     let (type_name, api_version) = plan.map(|plan| (&plan.type_name, plan.api_version())).or(of_config)?;
     let before = before.filter(|before| before.type_name == *type_name);
+    let outline = plan.map(Outline::of);
     Some(LockedResource {
         type_name: type_name.clone(),
         api_version: api_version.clone(),
         files: plan.map(spec_files).unwrap_or_default(),
         offers: offers.or_else(|| Some(before?.offers.clone())).unwrap_or_default(),
-        plan: plan.map(Outline::of),
+        moved: before.zip(outline.as_ref()).map(|(before, outline)| before.moves_to(outline)).unwrap_or_default(),
+        plan: outline,
     })
 }
 

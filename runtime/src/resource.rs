@@ -20,6 +20,7 @@ pub struct Resource {
     pub(crate) attributes: &'static [Attribute],
     pub(crate) patchable: &'static [&'static str],
     pub(crate) preserved: &'static [&'static str],
+    pub(crate) moved: &'static [(&'static str, &'static str)],
     pub(crate) has_body: bool,
     pub(crate) has_delete: bool,
     pub(crate) bare_not_found: bool,
@@ -68,6 +69,7 @@ impl Resource {
             attributes,
             patchable: &[],
             preserved: &[],
+            moved: &[],
             has_body: true,
             has_delete: true,
             bare_not_found: false,
@@ -94,6 +96,12 @@ impl Resource {
     /// resources. A PUT that does not change one copies it from the server. `*` is any list item.
     pub const fn preserved(mut self, pointers: &'static [&'static str]) -> Self {
         self.preserved = pointers;
+        self
+    }
+
+    /// The old and new addresses of arguments that earlier states have elsewhere, oldest move first.
+    pub const fn moved(mut self, addresses: &'static [(&'static str, &'static str)]) -> Self {
+        self.moved = addresses;
         self
     }
 

@@ -8,7 +8,7 @@ use quote::{format_ident, quote};
 use super::names::pointer;
 use super::{Subject, blocks, id, model, source};
 use crate::model::{Method, ParameterLocation, PropertyPath};
-use crate::plan::{FixedParameter, NestedItem, ObjectId, ResourcePlan, Role, SoftDelete, Type};
+use crate::plan::{FixedParameter, Move, NestedItem, ObjectId, ResourcePlan, Role, SoftDelete, Type};
 
 const ALWAYS_USED: [&str; 10] =
     ["Attribute", "Body", "Fields", "IdError", "IdFormat", "Model", "Reply", "Resource", "ResourceModel", "Type"];
@@ -44,6 +44,7 @@ fn settings(plan: &ResourcePlan) -> impl Iterator<Item = TokenStream> {
     };
     let description = &*plan.description;
     let parameters = plan.fixed_parameters.iter().map(parameter);
+    let moves = plan.moved.iter().map(|Move { from, to }| quote!((#from, #to)));
     let settings = [
         (!description.is_empty()).then(|| quote!(.doc(#description))),
         pointers(&plan.patchable).map(|list| quote!(.patchable(#list))),
@@ -52,6 +53,7 @@ fn settings(plan: &ResourcePlan) -> impl Iterator<Item = TokenStream> {
         plan.operations.delete.is_none().then(|| quote!(.without_delete())),
         plan.bare_not_found.then(|| quote!(.bare_not_found())),
         (!plan.fixed_parameters.is_empty()).then(|| quote!(.parameters(&[#(Parameter::#parameters),*]))),
+        (!plan.moved.is_empty()).then(|| quote!(.moved(&[#(#moves),*]))),
         plan.soft_delete.as_ref().map(soft_delete),
         plan.item.as_ref().map(|item| nested(item, plan.operations.create.method)),
     ];

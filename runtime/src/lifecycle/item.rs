@@ -33,6 +33,10 @@ impl Lifecycle for Item {
         self.subject.resource.description.to_owned()
     }
 
+    fn moved(&self) -> &[(&str, &str)] {
+        self.subject.resource.moved
+    }
+
     fn attributes(&self) -> Vec<Attribute> {
         self.subject.attributes()
     }

@@ -22,6 +22,10 @@ impl Lifecycle for Managed {
         self.0.resource.description.to_owned()
     }
 
+    fn moved(&self) -> &[(&str, &str)] {
+        self.0.resource.moved
+    }
+
     fn attributes(&self) -> Vec<Attribute> {
         self.0.attributes()
     }

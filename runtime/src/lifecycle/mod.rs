@@ -49,6 +49,11 @@ pub(crate) trait Lifecycle: Send + Sync {
         self.attributes().into_iter().chain([crate::timeouts::OF_RESOURCE]).collect()
     }
 
+    /// The old and new addresses of arguments that earlier states have elsewhere.
+    fn moved(&self) -> &[(&str, &str)] {
+        &[]
+    }
+
     fn hooks(&self) -> Option<&dyn AnyHooks>;
 
     fn validate(&self, config: &Value) -> Vec<Diagnostic>;

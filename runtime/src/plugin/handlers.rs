@@ -7,7 +7,7 @@ use tonic::Status;
 
 use super::describe::{self, SCHEMA_VERSION};
 use super::messages as proto;
-use super::upgrade::upgrade;
+use super::upgrade::{relocate, upgrade};
 use super::wire::{decode, encode};
 use crate::azure::{Connection, Settings, settings};
 use crate::change::{self, Memory};
@@ -91,12 +91,13 @@ impl Plugin {
     }
 
     pub fn upgrade(&self, request: proto::UpgradeRequest) -> Answer<proto::StateResponse> {
-        let (_, schema) = self.resource(&request.type_name)?;
+        let (kind, schema) = self.resource(&request.type_name)?;
         if request.version > SCHEMA_VERSION {
             return Err(Status::failed_precondition("a newer release of the provider wrote this state"));
         }
-        let stored = serde_json::from_slice(&request.raw_state.unwrap_or_default().json)
+        let mut stored = serde_json::from_slice(&request.raw_state.unwrap_or_default().json)
             .map_err(|error| Status::invalid_argument(format!("the stored state is not JSON: {error}")))?;
+        kind.moved().iter().for_each(|(from, to)| relocate(&mut stored, from, to));
         Ok(proto::StateResponse { state: encode(&schema, &upgrade(&schema, &stored)), diagnostics: Vec::new() })
     }
 

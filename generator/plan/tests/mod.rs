@@ -1,0 +1,55 @@
+mod blocks;
+mod bodies;
+mod ids;
+mod overrides;
+mod snapshot;
+
+use serde_json::{Value, json};
+
+use super::{NoteKind, Options, Outcome, ResourcePlan, plan};
+use crate::config::ResourceConfig;
+use crate::detect::Detector;
+use crate::model::Resource;
+use crate::read::testing::widget;
+
+/// Plans a resource with these lines in its `[[resource]]`.
+fn planned(resource: &Resource, settings: &str) -> Outcome {
+    let config: ResourceConfig =
+        toml::from_str(&format!("type = 'A/b'\napi_version = '1'\nname = 'widget'\n{settings}")).unwrap();
+    let options = Options { name: Some(&config.name), overrides: Some(&config.overrides) };
+    plan(resource, &Detector::new(resource.api()).features(resource), options)
+}
+
+/// A widget with these members in its `properties`, beside these further definitions.
+fn widget_with(members: Value, mut definitions: Value) -> Resource {
+    definitions["Widget"] = json!({ "properties": { "properties": { "properties": members } } });
+    widget(definitions)
+}
+
+fn to(definition: &str) -> Value {
+    json!({ "$ref": format!("#/definitions/{definition}") })
+}
+
+fn text() -> Value {
+    json!({ "type": "string" })
+}
+
+impl Outcome {
+    fn get(&self) -> &ResourcePlan {
+        self.plan.as_ref().unwrap_or_else(|| panic!("{:?}", self.notes))
+    }
+
+    /// `address: presence type = path`, for all but the ID and its parts.
+    fn lines(&self) -> Vec<String> {
+        let placed = self.get().walk().into_iter().filter(|placed| !placed.path.0.is_empty());
+        let line = |placed: super::Placed| {
+            let presence = format!("{:?}", placed.attribute.presence).to_lowercase();
+            format!("{}: {presence} {} = {}", placed.address, placed.attribute.kind, placed.path)
+        };
+        placed.map(line).collect()
+    }
+
+    fn noted(&self) -> Vec<(NoteKind, String)> {
+        self.notes.iter().map(|note| (note.kind, note.path.to_string())).collect()
+    }
+}

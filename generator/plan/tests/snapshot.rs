@@ -1,0 +1,94 @@
+//! Plans every type of the real specs, and checks each plan against its spec.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+
+use itertools::Itertools;
+
+use super::*;
+use crate::model::{Api, ApiVersion, PropertyPath, SchemaId, Shape, Step, TypeName};
+use crate::plan::{Presence, Role, Type};
+use crate::read::Specs;
+
+#[test]
+#[cfg_attr(not(has_corpus), ignore = "needs ARMSMITH_CORPUS")]
+fn nearly_every_real_type_is_planned_and_loses_no_field_unnoticed() {
+    let census =
+        std::fs::read_to_string(Path::new(&std::env::var("ARMSMITH_KEYS").unwrap()).join("census.tsv")).unwrap();
+    let rows = census.lines().filter_map(|line| line.split('\t').collect_tuple());
+    let rows = rows.filter(|(_, _, methods)| methods.contains("get") && methods.contains("delete"));
+    let versions = rows.map(|(name, version, _)| (TypeName::new(name), ApiVersion::new(version)));
+    let pins = versions.into_grouping_map().max_by_key(|_, version| (!version.has_preview_suffix(), version.clone()));
+    let specs = Specs::open(Path::new(&std::env::var("ARMSMITH_CORPUS").unwrap())).unwrap();
+    let resources = specs.pinned(&pins.into_iter().sorted().collect_vec());
+
+    let mut figures: BTreeMap<String, usize> = BTreeMap::new();
+    let mut count = |name: &str, more| *figures.entry(name.to_owned()).or_default() += more;
+    let mut faults = Vec::new();
+    for resource in resources.iter().flatten() {
+        let outcome = planned(resource, "");
+        outcome.notes.iter().map(|note| note.kind).unique().for_each(|kind| count(&format!("types with {kind:?}"), 1));
+        let Some(plan) = &outcome.plan else {
+            assert!(outcome.notes.iter().any(|note| note.kind.is_blocking()), "{}", resource.name);
+            continue;
+        };
+        let placed = plan.walk();
+        count("planned", 1);
+        count("objects", plan.objects.len());
+        count("attributes", placed.len());
+        count("JSON attributes", placed.iter().filter(|placed| placed.attribute.kind == Type::Json).count());
+        assert!(placed.iter().map(|placed| &placed.address).all_unique(), "{}", resource.name);
+        let lost = lost_fields(&outcome, resource);
+        faults.extend(lost.into_iter().map(|path| format!("{} {path}", resource.name)));
+    }
+    println!("{} types: {figures:#?}", resources.len());
+    assert_eq!(faults, [""; 0]);
+    assert!(figures["planned"] * 100 >= resources.len() * 97);
+}
+
+/// The writable scalars of the PUT body that no attribute holds and no note explains.
+fn lost_fields(outcome: &Outcome, resource: &Resource) -> Vec<String> {
+    let plan = outcome.get();
+    let mut held: HashSet<String> = ["id", "name", "type"].map(str::to_owned).into();
+    let whole =
+        outcome.notes.iter().filter(|note| !matches!(note.kind, NoteKind::ExtraProperties | NoteKind::PlainFeature));
+    held.extend(whole.map(|note| note.path.to_string()));
+    for placed in plan.walk().into_iter().filter(|placed| placed.attribute.presence != Presence::Computed) {
+        match &placed.attribute.role {
+            Role::Key(key) => {
+                let host = &placed.path.0[..placed.path.0.len() - placed.attribute.path.0.len()];
+                let selector = key.identity.iter().flat_map(|identity| &identity.selector);
+                let fields =
+                    key.form.paths().into_iter().chain(key.switch.iter().chain(selector).map(|switch| &switch.path));
+                held.extend(fields.map(|field| PropertyPath([host, &field.0].concat()).to_string()));
+            }
+            Role::Field if placed.attribute.kind.object().is_some() => {}
+            _ => drop(held.insert(placed.path.to_string())),
+        }
+    }
+    let mut lost = Vec::new();
+    if let Some(body) = resource.path.put_body() {
+        find_lost(resource.api(), body, &PropertyPath::default(), &held, &mut lost);
+    }
+    lost
+}
+
+fn find_lost(api: &Api, id: SchemaId, path: &PropertyPath, held: &HashSet<String>, lost: &mut Vec<String>) {
+    if held.contains(&path.to_string()) {
+        return;
+    }
+    match &api[id].shape {
+        Shape::Array(items) if path.0.len() < 40 => find_lost(api, *items, &path.join(Step::Item), held, lost),
+        Shape::Object(object) if path.0.len() < 40 && !api[id].is_free_form() => {
+            let subtypes = api[id].variants().iter().flat_map(|variant| api[variant.schema].properties());
+            let members = object.properties.iter().chain(subtypes).filter(|member| !member.read_only);
+            for member in members.unique_by(|member| (&member.name, member.schema)) {
+                find_lost(api, member.schema, &path.field(&member.name), held, lost);
+            }
+            if let Some(values) = object.additional.filter(|_| object.properties.is_empty() && !path.0.is_empty()) {
+                find_lost(api, values, &path.join(Step::MapValue), held, lost);
+            }
+        }
+        _ => lost.push(path.to_string()),
+    }
+}
