@@ -73,6 +73,7 @@ impl ConfigFile {
         if edited.text.plain == self.text.plain {
             return Ok(());
         }
+        self.path.parent().into_iter().for_each(atomic::remove_drafts);
         atomic::write(&self.path, self.text.restyle(&edited.text.plain).as_bytes())
     }
 }

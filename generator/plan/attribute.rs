@@ -31,7 +31,7 @@ pub struct Attribute {
     pub force_new: bool,
     /// Sent, but absent from replies.
     pub unreturned: bool,
-    /// A computed attribute that every update may change, such as an ETag.
+    /// Unless it is configured, every update may change it, and none sends its old value: an ETag, say.
     pub volatile: bool,
     /// It may be given as `<name>_wo` instead, which stays out of the state.
     pub write_only: bool,

@@ -39,9 +39,22 @@ impl KeySite {
         self.settings.as_ref().filter(|settings| settings.0.last() == Some(&Step::Item)).map(PropertyPath::parent)
     }
 
+    /// The field that picks the key's identity, if it may serve the resource in other ways too: its
+    /// path says nothing of keys. It then stays an argument of its own as well.
+    pub fn shared_identity(&self) -> Option<&PropertyPath> {
+        const ABOUT_KEYS: [&str; 7] = ["key", "encryption", "cmk", "cmek", "kek", "kms", "byok"];
+        let is_about_keys = |field: &str| names::snake(field).split('_').any(|word| ABOUT_KEYS.contains(&word));
+        let is_setting =
+            |path: &PropertyPath| self.settings.as_ref().is_some_and(|settings| path.starts_with(settings));
+        self.identity
+            .as_ref()
+            .map(|identity| &identity.path)
+            .filter(|path| !is_setting(path) && !path.fields().any(is_about_keys))
+    }
+
     /// Whether the property is the block's, and so no attribute of its own.
     pub fn holds(&self, path: &PropertyPath) -> bool {
-        self.fields().any(|field| field == path)
+        self.fields().any(|field| field == path && self.shared_identity() != Some(path))
             || self.settings.as_ref().is_some_and(|settings| match settings.0.split_last() {
                 Some((Step::Item, list)) => list == path.0,
                 _ => settings == path,

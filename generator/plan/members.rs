@@ -149,6 +149,11 @@ impl<'a> Walker<'a> {
             attribute.default = Some(Arc::new(value.clone()));
             draft.constants.push((attribute.path.clone(), value));
         }
+        if self.keys.iter().any(|site| site.shared_identity() == Some(&place.path)) {
+            // Carried over from the state, it would overwrite what the key's block says.
+            attribute.volatile = true;
+            self.findings.preserve(&place.path);
+        }
         let renamed = self.usage.adjust(&place.path, property, &mut attribute);
         draft.attributes.push((if renamed { Rank::Renamed } else { Rank::Field(attribute.path.0.len()) }, attribute));
     }

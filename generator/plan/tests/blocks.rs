@@ -61,19 +61,33 @@ fn several_keys_are_named_by_their_purpose() {
 
 #[test]
 fn an_override_declares_a_key_or_dismisses_one() {
-    let members = json!({ "seal": text(), "sealer": text(), "encryption": split_key() });
-    let settings = "[[key]]\npath = 'properties.seal'\nidentity = 'properties.sealer'\n\
+    let members = json!({ "seal": text(), "sealKeyUser": text(), "encryption": split_key() });
+    let settings = "[[key]]\npath = 'properties.seal'\nidentity = 'properties.sealKeyUser'\n\
         [[key]]\npath = 'properties.encryption.keyName'\nignore = true";
     let outcome = planned(&widget_with(members, json!({})), settings);
     assert_eq!(
         outcome.lines()[1..4],
         [
             "customer_managed_key.key_vault_key_id: required string = properties.seal",
-            "customer_managed_key.user_assigned_identity_id: optional string = properties.sealer",
+            "customer_managed_key.user_assigned_identity_id: optional string = properties.sealKeyUser",
             "encryption: optional object = properties.encryption",
         ]
     );
     assert_eq!(outcome.unused, []);
+}
+
+#[test]
+fn an_identity_field_that_is_not_only_the_keys_can_be_set_without_a_key() {
+    let widget = widget_with(json!({ "seal": text(), "primaryIdentityId": text() }), json!({}));
+    let lines =
+        planned(&widget, "key = [{ path = 'properties.seal', identity = 'properties.primaryIdentityId' }]").lines();
+    assert_eq!(
+        lines[2..],
+        [
+            "customer_managed_key.user_assigned_identity_id: optional string = properties.primaryIdentityId",
+            "primary_identity_id: optional string = properties.primaryIdentityId",
+        ]
+    );
 }
 
 #[test]

@@ -1,0 +1,56 @@
+//! Moving a pin, with a state that the provider of the old version wrote.
+
+use std::env::consts::EXE_SUFFIX;
+use std::process::Command;
+
+use serde_json::json;
+
+use super::*;
+use crate::support::emulator::{Emulator, SUBSCRIPTION};
+
+#[test]
+#[cfg_attr(not(has_terraform), ignore = "needs terraform")]
+fn a_state_survives_arguments_that_move_and_change_shape() {
+    let project = Project::stored();
+    project.replace(
+        CONFIG,
+        "[[resource]]",
+        &format!("runtime = {:?}\n[[resource]]", support::repository().join("runtime")),
+    );
+    let arm = Emulator::on_specs(&project.path("specs"));
+    arm.seed(&format!("/subscriptions/{SUBSCRIPTION}/resourceGroups/group"), json!({ "location": "westeurope" }));
+    let overrides = format!("dev_overrides {{\n \"localhost/armsmith/shop\" = {:?}\n}}", project.path("bin"));
+    project.write("cli.tfrc", format!("provider_installation {{\n{overrides}\n}}\n"));
+    let terraform = |arguments: &[&str]| {
+        let mut command = Command::new("terraform");
+        arm.point(&mut command).current_dir(&project.folder).env("CHECKPOINT_DISABLE", "1");
+        run(command.env("TF_CLI_CONFIG_FILE", project.path("cli.tfrc")).args(arguments).arg("-no-color"))
+    };
+
+    build(&project);
+    configure(&project, "password = \"hunter2\"\nport = \"80\"");
+    terraform(&["apply", "-auto-approve"]).exits(0);
+
+    project.run("add Contoso.Factory/widgets@2024-01-01").exits(0);
+    build(&project);
+    configure(&project, "login = { password = \"hunter2\" }\nport = [80]");
+    // The password is create-only and never returned: were it lost, the widget would be replaced.
+    assert_has(&terraform(&["plan", "-refresh=false", "-detailed-exitcode"]).exits(0).stdout, "No changes");
+}
+
+fn build(project: &Project) {
+    project.run("regen").exits(0);
+    fs::copy(support::repository().join("generated/Cargo.lock"), project.path("generated/Cargo.lock")).unwrap();
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["build", "--quiet"]).env("CARGO_TARGET_DIR", support::providers_target());
+    run(cargo.current_dir(project.path("generated"))).exits(0);
+    let binary = format!("terraform-provider-shop{EXE_SUFFIX}");
+    fs::create_dir_all(project.path("bin")).unwrap();
+    fs::copy(support::providers_target().join("debug").join(&binary), project.path("bin").join(binary)).unwrap();
+}
+
+fn configure(project: &Project, arguments: &str) {
+    let providers = "terraform {\nrequired_providers {\nshop = { source = \"localhost/armsmith/shop\" }\n}\n}";
+    let address = "name = \"one\"\nresource_group_name = \"group\"\nlocation = \"westeurope\"";
+    project.write("main.tf", format!("{providers}\nresource \"shop_widget\" \"one\" {{\n{address}\n{arguments}\n}}\n"));
+}
