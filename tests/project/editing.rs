@@ -7,7 +7,7 @@ fn init_gives_the_samples_that_the_repository_has() {
     assert_eq!(project.run("-C sub regen").exits(0).stderr, "");
     let services = "generated/services";
     assert!(files_in(&project.path("sub").join(services)) == files_in(&support::repository().join(services)));
-    assert!(project.path("sub/generated/runtime/src/lib.rs").exists());
+    assert!(project.path("sub/generated/vendor/runtime/src/lib.rs").exists());
 }
 
 #[test]
