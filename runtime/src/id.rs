@@ -167,7 +167,7 @@ fn capture_parts(segments: &[Segment], parts: &[&str]) -> Option<Vec<String>> {
         }
         Segment::Name { prefix, suffix, .. } => {
             let (part, rest) = parts.split_first()?;
-            let name = part.strip_prefix(prefix)?.strip_suffix(suffix)?;
+            let name = part.strip_prefix(prefix)?.strip_suffix(suffix).filter(|name| is_segment(name))?;
             (name.to_owned(), capture_parts(later, rest)?)
         }
         Segment::Scope(_) => (0..=parts.len()).rev().find_map(|length| {

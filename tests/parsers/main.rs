@@ -75,3 +75,10 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_name_inside_fixed_text_is_held_to_the_rules_of_a_segment() {
+    let files = id::IdFormat::new("/files/{name}.json");
+    assert_eq!(files.parse("/files/a.json").unwrap(), ["a"]);
+    assert!(files.split("/files/.json").is_err() && files.split("/files/..json").is_err());
+}
