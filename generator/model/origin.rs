@@ -1,3 +1,4 @@
+use std::cell::RefCell;
 use std::fmt;
 use std::sync::Arc;
 
@@ -21,23 +22,29 @@ impl Origin {
     }
 
     pub fn descendant(&self, tokens: &[&str]) -> Self {
-        let added: usize = tokens.iter().map(|token| token.len() + 1).sum();
-        let mut pointer = String::with_capacity(self.pointer.len() + added);
-        pointer.push_str(&self.pointer);
-        for token in tokens {
-            pointer.push('/');
-            if token.bytes().any(|byte| matches!(byte, b'~' | b'/')) {
-                pointer.push_str(&token.replace('~', "~0").replace('/', "~1"));
-            } else {
-                pointer.push_str(token);
+        // Reading makes millions of these, and a reused buffer halves their allocations.
+        thread_local!(static BUFFER: RefCell<String> = const { RefCell::new(String::new()) });
+        BUFFER.with_borrow_mut(|pointer| {
+            pointer.clear();
+            pointer.push_str(&self.pointer);
+            for token in tokens {
+                pointer.push('/');
+                let mut rest = *token;
+                while let Some(at) = rest.bytes().position(|byte| matches!(byte, b'~' | b'/')) {
+                    pointer.extend([&rest[..at], if rest[at..].starts_with('~') { "~0" } else { "~1" }]);
+                    rest = &rest[at + 1..];
+                }
+                pointer.push_str(rest);
             }
-        }
-        Self::new(self.file.clone(), pointer)
+            Self::new(self.file.clone(), pointer.as_str())
+        })
     }
 
     /// The pointer's member names and indexes, unescaped.
     pub fn tokens(&self) -> impl Iterator<Item = String> + '_ {
-        self.pointer.split('/').skip(1).map(|token| token.replace("~1", "/").replace("~0", "~"))
+        self.pointer.split('/').skip(1).map(|token| {
+            if token.contains('~') { token.replace("~1", "/").replace("~0", "~") } else { token.to_owned() }
+        })
     }
 }
 

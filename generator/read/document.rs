@@ -126,7 +126,11 @@ impl<'d> Node<'d> {
     }
 
     pub fn child(&self, token: &str, value: &'d Value<'d>) -> Self {
-        Self { document: self.document, value, origin: self.origin.child(token) }
+        self.descendant(&[token], value)
+    }
+
+    pub fn descendant(&self, tokens: &[&str], value: &'d Value<'d>) -> Self {
+        Self { document: self.document, value, origin: self.origin.descendant(tokens) }
     }
 
     pub fn raw(&self, key: &str) -> Option<&'d Value<'d>> {
@@ -151,7 +155,7 @@ impl<'d> Node<'d> {
 
     /// Empty for anything but an object.
     pub fn entries(&self) -> impl Iterator<Item = (&'d str, &'d Value<'d>)> + use<'d> {
-        self.value.as_object().into_iter().flat_map(|object| object.iter())
+        entries(Some(self.value))
     }
 
     pub fn members(self) -> impl Iterator<Item = (&'d str, Self)> {
@@ -163,4 +167,9 @@ impl<'d> Node<'d> {
         let items = self.value.as_array().unwrap_or_default().iter().enumerate();
         items.map(move |(index, value)| self.child(&index.to_string(), value))
     }
+}
+
+/// The members of `value`, if it is an object.
+pub fn entries<'d>(value: Option<&'d Value<'d>>) -> impl Iterator<Item = (&'d str, &'d Value<'d>)> {
+    value.and_then(Value::as_object).into_iter().flat_map(|object| object.iter())
 }

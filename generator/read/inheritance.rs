@@ -8,10 +8,9 @@ use super::keywords::Flags;
 use super::{limits, references};
 use crate::model::{Discriminator, Object, Origin, Problem, ProblemKind, Property, Schema, SchemaId, Shape, Variant};
 
-/// A schema with only what it says itself.
+/// What is still to be worked into a schema.
 #[derive(Default)]
 pub struct Draft {
-    pub schema: Schema,
     pub flags: Flags,
     /// Sorted by name.
     pub properties: Vec<DraftProperty>,
@@ -30,13 +29,13 @@ pub struct DraftProperty {
     pub flags: Flags,
 }
 
-pub fn resolve(mut drafts: Vec<Draft>, problems: &mut Vec<Problem>) -> Vec<Schema> {
-    let order = parents_first(&mut drafts, problems);
-    let mut schemas: Vec<Schema> = drafts.iter_mut().map(|draft| std::mem::take(&mut draft.schema)).collect();
+pub fn resolve(schemas: &mut [Schema], drafts: &mut [Draft], problems: &mut Vec<Problem>) {
+    let mut order = parents_first(schemas, drafts, problems);
     // A property takes flags from its schema, so all schemas need theirs before any property is made.
     for &index in &order {
-        inherit_value(&mut schemas, index, &drafts[index]);
+        inherit_value(schemas, index, &drafts[index]);
     }
+    order.retain(|index| schemas[*index].as_object().is_some());
     let mut budget = limits::INHERITED_MEMBERS;
     let mut unions: Vec<Vec<SchemaId>> = vec![Vec::new(); schemas.len()];
     for &index in &order {
@@ -46,17 +45,16 @@ pub fn resolve(mut drafts: Vec<Draft>, problems: &mut Vec<Problem>) -> Vec<Schem
             Some(left) => budget = left,
             None => disinherit(draft, &mut schemas[index], SchemaId(index), problems),
         }
-        inherit_members(&mut schemas, index, draft);
-        join_unions(&mut schemas, &mut unions, index, draft);
+        inherit_members(schemas, index, draft);
+        join_unions(schemas, &mut unions, index, draft);
     }
     for &index in &order {
-        settle_variants(&mut schemas, index, &drafts[index]);
+        settle_variants(schemas, index, &drafts[index]);
     }
-    schemas
 }
 
 /// An order in which every schema follows its parents. Cycles and overlong chains are cut and reported.
-fn parents_first(drafts: &mut [Draft], problems: &mut Vec<Problem>) -> Vec<usize> {
+fn parents_first(schemas: &mut [Schema], drafts: &mut [Draft], problems: &mut Vec<Problem>) -> Vec<usize> {
     let mut placed: Vec<bool> = drafts.iter().map(|draft| draft.parents.is_empty()).collect();
     let (mut order, mut waiting): (Vec<usize>, Vec<usize>) = (0..drafts.len()).partition(|index| placed[*index]);
     for _ in 0..limits::CHAIN {
@@ -65,9 +63,7 @@ fn parents_first(drafts: &mut [Draft], problems: &mut Vec<Problem>) -> Vec<usize
         order[first_new..].iter().for_each(|index| placed[*index] = true);
     }
     for &index in &waiting {
-        let mut schema = std::mem::take(&mut drafts[index].schema);
-        disinherit(&mut drafts[index], &mut schema, SchemaId(index), problems);
-        drafts[index].schema = schema;
+        disinherit(&mut drafts[index], &mut schemas[index], SchemaId(index), problems);
     }
     order.extend(waiting);
     order
@@ -87,8 +83,8 @@ fn disinherit(draft: &mut Draft, schema: &mut Schema, id: SchemaId, problems: &m
 
 /// Everything but an object's members.
 fn inherit_value(schemas: &mut [Schema], index: usize, draft: &Draft) {
-    let mut schema = std::mem::take(&mut schemas[index]);
-    for parent in draft.parents.iter().map(|parent| &schemas[parent.0]) {
+    for parent in &draft.parents {
+        let Ok([schema, parent]) = schemas.get_disjoint_mut([index, parent.0]) else { continue };
         let is_object = matches!(parent.shape, Shape::Object(_));
         let says_nothing = matches!(schema.shape, Shape::Any) || schema.is_free_form() && draft.properties.is_empty();
         match &parent.shape {
@@ -99,9 +95,9 @@ fn inherit_value(schemas: &mut [Schema], index: usize, draft: &Draft) {
             _ => {}
         }
         if !is_object {
-            schema.format = schema.format.or_else(|| parent.format.clone());
-            schema.enumeration = schema.enumeration.or_else(|| parent.enumeration.clone());
-            schema.constraints = schema.constraints.or_else(|| parent.constraints.clone());
+            schema.format = schema.format.take().or_else(|| parent.format.clone());
+            schema.enumeration = schema.enumeration.take().or_else(|| parent.enumeration.clone());
+            schema.constraints = schema.constraints.take().or_else(|| parent.constraints.clone());
         }
         if !is_object || draft.alias.is_some() {
             (schema.read_only, schema.secret, schema.nullable) = (parent.read_only, parent.secret, parent.nullable);
@@ -111,13 +107,12 @@ fn inherit_value(schemas: &mut [Schema], index: usize, draft: &Draft) {
             }
         }
     }
-    let flags = &draft.flags;
+    let (schema, flags) = (&mut schemas[index], &draft.flags);
     schema.read_only = flags.read_only.unwrap_or(schema.read_only);
     schema.secret = flags.secret.unwrap_or(schema.secret);
     schema.nullable = flags.nullable.unwrap_or(schema.nullable);
     schema.mutability = flags.mutability.or(schema.mutability);
-    schema.default = flags.default.clone().or(schema.default);
-    schemas[index] = schema;
+    schema.default = flags.default.clone().or(schema.default.take());
 }
 
 fn inherit_members(schemas: &mut [Schema], index: usize, draft: &mut Draft) {

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::document::{Dialect, Document, Node};
+use super::document::{Dialect, Document, Node, entries};
 use super::openapi3;
+use super::references::{self, Written};
 use super::schemas::Schemas;
 use crate::model::{ExampleRef, Method, Operation, Parameter, ParameterLocation, PathTemplate, Response};
 
@@ -13,11 +15,12 @@ pub struct Operations<'s, 'd> {
     schemas: &'s mut Schemas<'d>,
     /// Most parameters are shared by many operations.
     parameters: FxHashMap<usize, Arc<Parameter>>,
+    by_reference: FxHashMap<Written<'d>, Arc<Parameter>>,
 }
 
 impl<'s, 'd> Operations<'s, 'd> {
     pub fn new(schemas: &'s mut Schemas<'d>) -> Self {
-        Self { schemas, parameters: FxHashMap::default() }
+        Self { schemas, parameters: FxHashMap::default(), by_reference: FxHashMap::default() }
     }
 
     /// Sorted by path and method.
@@ -73,11 +76,30 @@ impl<'s, 'd> Operations<'s, 'd> {
     }
 
     fn parameters(&mut self, owner: &Node<'d>, dialect: Dialect) -> Vec<Arc<Parameter>> {
-        let Some(list) = owner.get("parameters") else { return Vec::new() };
-        if !list.value.is_array() {
-            self.schemas.unreadable(&list.origin, None, "parameters", "it must be an array".into());
+        let Some(list) = owner.raw("parameters") else { return Vec::new() };
+        let Some(items) = list.as_array() else {
+            self.schemas.unreadable(
+                &owner.origin.child("parameters"),
+                None,
+                "parameters",
+                "it must be an array".into(),
+            );
+            return Vec::new();
+        };
+        let mut parameters = Vec::with_capacity(items.len());
+        for (index, value) in items.iter().enumerate() {
+            let reference = references::bare(owner.document, value);
+            if let Some(known) = reference.and_then(|reference| self.by_reference.get(&reference)) {
+                parameters.push(known.clone());
+                continue;
+            }
+            let node = owner.descendant(&["parameters", &index.to_string()], value);
+            if let Some(parameter) = self.parameter(node, dialect) {
+                self.by_reference.extend(reference.map(|reference| (reference, parameter.clone())));
+                parameters.push(parameter);
+            }
         }
-        list.items().filter_map(|node| self.parameter(node, dialect)).collect()
+        parameters
     }
 
     fn parameter(&mut self, node: Node<'d>, dialect: Dialect) -> Option<Arc<Parameter>> {
@@ -121,18 +143,21 @@ impl<'s, 'd> Operations<'s, 'd> {
 
     fn responses(&mut self, operation: &Node<'d>, dialect: Dialect) -> Vec<Response> {
         let mut responses = Vec::new();
-        for (code, node) in operation.get("responses").into_iter().flat_map(Node::members) {
-            let status = code.replace(['X', 'x'], "0").parse().ok();
-            if (status.is_some() || code == "default")
-                && let Some(node) = self.follow(node, "response")
-            {
+        for (code, value) in entries(operation.raw("responses")) {
+            let status = code.parse().or_else(|_| code.replace(['X', 'x'], "0").parse()).ok();
+            if status.is_none() && code != "default" {
+                continue;
+            }
+            let is_plain = value.as_object().is_some_and(|members| members.keys().all(is_plain_response_key));
+            let known = self.schemas.known(operation.document, value.get("schema"));
+            if is_plain && (known.is_some() || value.get("schema").is_null()) {
+                responses.push(Response { status, schema: known, headers: Vec::new() });
+            } else if let Some(node) = self.follow(operation.descendant(&["responses", code], value), "response") {
                 let schema = match dialect {
                     Dialect::OpenApi3 => openapi3::response_schema(self.schemas, &node),
                     _ => node.get("schema").map(|schema| self.schemas.schema(&schema)),
                 };
-                let mut headers: Vec<String> =
-                    node.get("headers").iter().flat_map(Node::entries).map(|(name, _)| name.to_owned()).collect();
-                headers.sort();
+                let headers = entries(node.raw("headers")).map(|(name, _)| name.to_owned()).sorted().collect();
                 responses.push(Response { status, schema, headers });
             }
         }
@@ -141,15 +166,14 @@ impl<'s, 'd> Operations<'s, 'd> {
     }
 
     fn examples(&self, operation: &Node<'d>) -> Vec<ExampleRef> {
-        let entries = operation.get("x-ms-examples").into_iter().flat_map(Node::members);
-        let mut examples: Vec<_> = entries
-            .map(|(title, entry)| {
-                let elsewhere = entry.text("$ref").map(|file| self.schemas.references.place(entry.document, file));
-                ExampleRef { title: title.to_owned(), target: elsewhere.unwrap_or(entry.origin) }
-            })
-            .collect();
-        examples.sort_by(|a, b| a.title.cmp(&b.title));
-        examples
+        let examples = entries(operation.raw("x-ms-examples")).map(|(title, entry)| {
+            let target = match entry.get("$ref").as_str() {
+                Some(file) => self.schemas.references.place(operation.document, file),
+                None => operation.origin.descendant(&["x-ms-examples", title]),
+            };
+            ExampleRef { title: title.to_owned(), target }
+        });
+        examples.sorted_by(|a, b| a.title.cmp(&b.title)).collect()
     }
 
     /// The object that `node` is or refers to. Anything else is reported.
@@ -161,4 +185,9 @@ impl<'s, 'd> Operations<'s, 'd> {
         }
         None
     }
+}
+
+/// Most responses have only these, and are read without making a node.
+fn is_plain_response_key(key: &str) -> bool {
+    matches!(key, "description" | "schema")
 }

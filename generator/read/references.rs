@@ -30,6 +30,19 @@ impl SharedDocuments {
     }
 }
 
+/// A reference as one document writes it.
+pub type Written<'d> = (usize, &'d str);
+
+pub fn written<'d>(document: &Document, reference: &'d str) -> Written<'d> {
+    (std::ptr::from_ref(document).addr(), reference)
+}
+
+/// The reference, if `value` is an object that holds nothing else.
+pub fn bare<'d>(document: &Document, value: &'d Value<'d>) -> Option<Written<'d>> {
+    let object = value.as_object().filter(|object| object.len() == 1)?;
+    Some(written(document, object.get("$ref")?.as_str()?))
+}
+
 type Members<'d> = FxHashMap<&'d str, &'d Value<'d>>;
 
 /// Resolves the references of one API.
@@ -38,8 +51,8 @@ pub struct References<'d> {
     shared: &'d SharedDocuments,
     /// The folder's documents, sorted by file.
     local: &'d [Document],
-    targets: FxHashMap<(&'d str, &'d str), Result<Node<'d>, String>>,
-    documents: FxHashMap<(&'d str, &'d str), Result<&'d Document, String>>,
+    targets: FxHashMap<Written<'d>, Result<Node<'d>, String>>,
+    documents: FxHashMap<Written<'d>, Result<&'d Document, String>>,
     /// Objects keep their members in a list, which is slow to search when long.
     indexes: FxHashMap<usize, Members<'d>>,
     pub reached_files: BTreeSet<Arc<str>>,
@@ -55,17 +68,20 @@ impl<'d> References<'d> {
 
     /// The node that `reference`, written in `from`, points at; or why there is none.
     pub fn target(&mut self, from: &'d Document, reference: &'d str) -> Result<Node<'d>, String> {
-        if let Some(known) = self.targets.get(&(&from.file, reference)) {
+        if let Some(known) = self.targets.get(&written(from, reference)) {
             return known.clone();
         }
         let (file, fragment) = split(reference);
         let found = self.document(from, file).and_then(|document| self.descend(document, &decoded(fragment)));
-        self.targets.insert((&from.file, reference), found.clone());
+        self.targets.insert(written(from, reference), found.clone());
         found
     }
 
     /// The end of a chain of references that are no schemas, and so have no siblings that count.
     pub fn follow(&mut self, start: Node<'d>) -> Result<Node<'d>, Problem> {
+        if start.raw("$ref").is_none() {
+            return Ok(start);
+        }
         let mut node = start.clone();
         for _ in 0..=limits::CHAIN {
             let Some(reference) = node.text("$ref") else { return Ok(node) };
@@ -97,7 +113,7 @@ impl<'d> References<'d> {
             self.reached_files.insert(document.file.clone());
             Ok(document)
         };
-        self.documents.entry((&from.file, file)).or_insert_with(load).clone()
+        self.documents.entry(written(from, file)).or_insert_with(load).clone()
     }
 
     fn descend(&mut self, document: &'d Document, pointer: &str) -> Result<Node<'d>, String> {

@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::document::{Document, Node};
 use super::inheritance::{self, Draft, DraftProperty};
 use super::keywords::{Flags, Keywords};
-use super::references::{self, References};
+use super::references::{self, References, Written};
 use crate::model::{Discriminator, Object, Origin, Problem, ProblemKind, Schema, SchemaId, Shape, Variant};
 
 /// By a definition's name, the definitions of the same file that inherit from it.
@@ -19,16 +19,19 @@ type Heirs<'d> = FxHashMap<&'d str, Vec<Node<'d>>>;
 pub struct Schemas<'d> {
     pub references: References<'d>,
     pub problems: Vec<Problem>,
+    /// Each schema with only what it says itself; the draft at its index has the rest.
+    schemas: Vec<Schema>,
     drafts: Vec<Draft>,
     by_address: FxHashMap<usize, SchemaId>,
+    by_reference: FxHashMap<Written<'d>, SchemaId>,
     queue: Vec<(SchemaId, Node<'d>)>,
     heirs: FxHashMap<&'d str, Heirs<'d>>,
 }
 
 impl<'d> Schemas<'d> {
     pub fn new(references: References<'d>) -> Self {
-        let (problems, drafts, by_address, queue, heirs) = Default::default();
-        Self { references, problems, drafts, by_address, queue, heirs }
+        let (problems, schemas, drafts, by_address, by_reference, queue, heirs) = Default::default();
+        Self { references, problems, schemas, drafts, by_address, by_reference, queue, heirs }
     }
 
     pub fn add_definitions(&mut self, document: &'d Document) {
@@ -42,6 +45,11 @@ impl<'d> Schemas<'d> {
     /// The schema that an inline `node` stands for: the target of a plain `$ref`, or its own.
     pub fn schema(&mut self, node: &Node<'d>) -> SchemaId {
         self.inline(node, Keywords::of(node))
+    }
+
+    /// The schema of a bare `$ref` that has been followed before, which is found without making a node.
+    pub fn known(&self, document: &Document, value: &'d serde_json_borrow::Value<'d>) -> Option<SchemaId> {
+        self.by_reference.get(&references::bare(document, value)?).copied()
     }
 
     /// A schema that allows any JSON.
@@ -58,11 +66,13 @@ impl<'d> Schemas<'d> {
         while let Some((id, node)) = self.queue.pop() {
             self.fill(id, &node, Keywords::of(&node));
         }
-        inheritance::resolve(std::mem::take(&mut self.drafts), &mut self.problems)
+        inheritance::resolve(&mut self.schemas, &mut self.drafts, &mut self.problems);
+        std::mem::take(&mut self.schemas)
     }
 
     fn push(&mut self, schema: Schema) -> SchemaId {
-        self.drafts.push(Draft { schema, ..Draft::default() });
+        self.schemas.push(schema);
+        self.drafts.push(Draft::default());
         SchemaId(self.drafts.len() - 1)
     }
 
@@ -76,12 +86,22 @@ impl<'d> Schemas<'d> {
         id
     }
 
+    fn referred(&mut self, from: &'d Document, reference: &'d str) -> Result<SchemaId, String> {
+        let written = references::written(from, reference);
+        if let Some(id) = self.by_reference.get(&written) {
+            return Ok(*id);
+        }
+        let target = self.references.target(from, reference)?;
+        let id = self.reserve(target);
+        self.by_reference.insert(written, id);
+        Ok(id)
+    }
+
     fn inline(&mut self, node: &Node<'d>, keywords: Keywords<'d>) -> SchemaId {
         if !keywords.narrows_target()
             && let Some(reference) = sole_reference(&keywords)
-            && let Ok(target) = self.references.target(node.document, reference)
+            && let Ok(id) = self.referred(node.document, reference)
         {
-            let id = self.reserve(target);
             self.report_faults(node, &keywords, None);
             return id;
         }
@@ -92,7 +112,7 @@ impl<'d> Schemas<'d> {
 
     fn fill(&mut self, id: SchemaId, node: &Node<'d>, mut keywords: Keywords<'d>) {
         self.report_faults(node, &keywords, Some(id));
-        let name = self.drafts[id.0].schema.name.take();
+        let name = self.schemas[id.0].name.take();
         let enumeration = keywords.enumeration(&node.origin);
         let first_value = enumeration.as_ref().and_then(|enumeration| enumeration.values.first());
         let mut draft = Draft::default();
@@ -101,8 +121,8 @@ impl<'d> Schemas<'d> {
         // A named schema with one parent is a subtype; an unnamed one only wraps the reference.
         let reference = if name.is_some() { keywords.reference } else { sole_reference(&keywords) };
         if let Some(reference) = reference {
-            match self.references.target(node.document, reference) {
-                Ok(target) => draft.parents.push(self.reserve(target)),
+            match self.referred(node.document, reference) {
+                Ok(target) => draft.parents.push(target),
                 Err(cause) => {
                     self.problems
                         .push(Problem { schema: Some(id), ..references::broken(&node.origin, reference, cause) });
@@ -121,7 +141,7 @@ impl<'d> Schemas<'d> {
             self.add_subtypes(node.document, name);
         }
         draft.flags = std::mem::take(&mut keywords.flags);
-        draft.schema = Schema {
+        self.schemas[id.0] = Schema {
             origin: node.origin.clone(),
             name,
             description: keywords.description.map(Arc::from).unwrap_or_default(),
@@ -198,7 +218,7 @@ impl<'d> Schemas<'d> {
         }
         for member in keywords.choice.and_then(|choice| node.get(choice)).into_iter().flat_map(Node::items) {
             let schema = self.schema(&member);
-            match self.drafts[schema.0].schema.name.clone() {
+            match self.schemas[schema.0].name.clone() {
                 _ if variants.iter().any(|variant| variant.schema == schema) => {}
                 Some(value) => variants.push(Variant { value, schema }),
                 None => self.unreadable(&member.origin, None, "oneOf", "a variant needs a name of its own".into()),
@@ -215,7 +235,7 @@ impl<'d> Schemas<'d> {
             let (description, flatten) = (keywords.description, keywords.flatten);
             let flags: Flags = keywords.flags.clone();
             let schema = self.inline(&node, keywords);
-            let own = &self.drafts[schema.0].schema;
+            let own = &self.schemas[schema.0];
             let description = match description {
                 Some(text) if *own.description != *text => Some(text.into()),
                 _ => None,

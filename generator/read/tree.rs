@@ -39,6 +39,11 @@ impl Tree {
 
     /// The name of the file that `from` means by `reference`.
     pub fn resolve(&self, from: &str, reference: &str) -> Result<String, &'static str> {
+        // Most references are to an example just below, which needs no normalising.
+        let below = reference.strip_prefix("./").unwrap_or(reference);
+        if below.split('/').all(|part| !matches!(part, "" | "." | "..") && !part.contains([':', '\\'])) {
+            return Ok([from.rfind('/').map_or("", |slash| &from[..=slash]), below].concat());
+        }
         let reference = reference.replace('\\', "/");
         if reference.starts_with("//") || reference.contains("://") {
             return Err("it is a URL, and specs are never read from the network");
