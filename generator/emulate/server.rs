@@ -13,6 +13,7 @@ use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::TokioIo;
 use miette::{IntoDiagnostic, Result, WrapErr, miette};
+use serde_json::Value;
 use tempfile::NamedTempFile;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::runtime::Runtime;
@@ -23,6 +24,8 @@ use tokio_rustls::rustls::server::Acceptor;
 
 use super::catalog::Catalog;
 use super::http::{Address, Body, Outcome, Refusal, Reply, Request};
+use super::resource_id::ResourceId;
+use super::store::Stored;
 use super::tls::Tls;
 use super::{Emulator, Logged, login};
 use crate::config::ResourceConfig;
@@ -60,6 +63,11 @@ impl Server {
     /// The variables that point a provider at it.
     pub fn environment(&self) -> Vec<(&'static str, String)> {
         login::environment(self.address, self.authority.path())
+    }
+
+    /// Stores a resource without checking it.
+    pub fn seed(&self, id: &str, body: Value) {
+        self.emulator.blocking_lock().store.insert(ResourceId::parse(id), Stored::seeded(body));
     }
 
     /// The requests since the last call.

@@ -19,6 +19,7 @@ use serde_json::{Map, Value};
 pub use write::body_of;
 
 use crate::conform::{self, MismatchKind};
+use crate::detect::IdentityBy;
 use crate::model::ExampleRef;
 use crate::plan::{Attribute, Object, ResourcePlan, Type};
 use crate::read::Specs;
@@ -86,12 +87,20 @@ impl Examples {
 
     /// The most realistic resource that there is: an example's, else one with only what is required.
     pub fn best(&self, plan: &ResourcePlan) -> Instance {
-        match self.usable.first().or(self.salvaged.as_ref()) {
-            Some(example) => {
-                Instance { id: example.id.clone(), state: state_of(plan, &example.request, Side::Request) }
-            }
-            None => Instance { id: SampleId::invent(plan), state: invent::state(plan, invent::Fill::Required) },
-        }
+        let mut instance = match self.usable.first().or(self.salvaged.as_ref()) {
+            Some(example) => Instance {
+                id: example.id.clone(),
+                state: state_of(plan, &example.request, Side::Request),
+                client_id: None,
+            },
+            None => Instance {
+                id: SampleId::invent(plan),
+                state: invent::state(plan, invent::Fill::Required),
+                client_id: None,
+            },
+        };
+        instance.replace_client_id(plan);
+        instance
     }
 }
 
@@ -101,9 +110,23 @@ pub struct Instance {
     pub id: SampleId,
     /// The arguments that are no part of the ID.
     pub state: State,
+    /// The client ID by which the example picks a key's identity, and the resource ID that `state` has instead.
+    pub client_id: Option<(Value, String)>,
 }
 
 impl Instance {
+    fn replace_client_id(&mut self, plan: &ResourcePlan) {
+        let attached = self.state.get("identity").and_then(|identity| identity["identity_ids"][0].as_str());
+        let id = attached.unwrap_or(invent::IDENTITY_ID).to_owned();
+        for (attribute, block) in plan.keys() {
+            let by_client_id = block.identity.as_ref().is_some_and(|identity| identity.by == IdentityBy::ClientId);
+            let given = self.state.get_mut(&attribute.name).and_then(|key| key.get_mut("user_assigned_identity_id"));
+            if let Some(given) = given.filter(|_| by_client_id) {
+                self.client_id = Some((std::mem::replace(given, id.as_str().into()), id.clone()));
+            }
+        }
+    }
+
     pub fn configuration(&self, plan: &ResourcePlan) -> hcl::Body {
         hcl::Body::of(plan, &self.state.clone().into_iter().chain(self.id.arguments(plan)).collect())
     }

@@ -10,7 +10,7 @@ use crate::plan::{Attribute, IdentityBlock, KeyBlock, Object, Presence, Resource
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Side {
-    /// Only what can be configured.
+    /// Only what can be configured, and stays as it was set.
     Request,
     Reply,
 }
@@ -76,7 +76,9 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn object(&self, object: &Object, place: Place, key_url: Option<&str>) -> State {
-        let wanted = |attribute: &&Attribute| self.side == Side::Reply || attribute.presence != Presence::Computed;
+        let wanted = |attribute: &&Attribute| {
+            self.side == Side::Reply || attribute.presence != Presence::Computed && !attribute.volatile
+        };
         let members = object.attributes.iter().filter(wanted).filter_map(|attribute| {
             let value = match &attribute.role {
                 Role::Id | Role::IdPart => None,

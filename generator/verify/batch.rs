@@ -5,12 +5,14 @@ use std::collections::BTreeMap;
 use indicatif::ProgressBar;
 use miette::Result;
 use percent_encoding::percent_decode_str;
+use serde_json::json;
 
 use super::case::Case;
 use super::intact;
 use super::journal::{Failure, Stage, Verdict};
 use super::terraform::{Report, Terraform};
 use crate::emulate::{Logged, Server};
+use crate::example::{SUBSCRIPTION, invent};
 
 pub struct Batch<'a> {
     cases: &'a [&'a Case<'a>],
@@ -35,6 +37,11 @@ impl<'a> Batch<'a> {
     }
 
     pub fn run(mut self) -> Result<Vec<Verdict>> {
+        // Where an API takes a client ID, the provider looks it up.
+        let usual = (json!(SUBSCRIPTION), invent::IDENTITY_ID.to_owned());
+        for (client_id, id) in [&usual].into_iter().chain(self.cases.iter().flat_map(|case| &case.instance.client_id)) {
+            self.emulator.seed(id, json!({ "id": id, "properties": { "clientId": client_id } }));
+        }
         self.judge(Stage::Create, |case| case.lacks_block.then(|| "its identity or key has no block".to_owned()));
         let (_, created) = self.stage(Stage::Create, &["apply", "-auto-approve"])?;
         self.judge(Stage::Request, |case| match created.writes(case).next() {

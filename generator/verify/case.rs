@@ -1,5 +1,7 @@
 //! One configuration to try.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -45,10 +47,23 @@ impl<'a> Case<'a> {
         let features = Detector::new(&plan.api).features(plan.api.resource(&plan.type_name)?);
         let has_identity = features.identity.as_ref().is_some_and(|identity| !identity.read_only);
         let has_key = features.direct_keys().next().is_some();
+        let variants = case.variants();
         invent::add_blocks(plan, &mut case.instance.state);
+        // A key may lie in another variant than the example's.
+        case.request = request.filter(|_| variants.is_subset(&case.variants()));
         case.lacks_block = has_identity && !case.sets(|attribute| matches!(attribute.role, Role::Identity(_)))
             || has_key && !case.sets(|attribute| attribute.role == Role::KeyUrl);
         (has_identity || has_key).then_some(case)
+    }
+
+    fn variants(&self) -> BTreeSet<String> {
+        let mut tags = BTreeSet::new();
+        example::walk(self.plan, self.plan.root(), &self.instance.state, &mut |attribute, _| {
+            if let Role::Variant(tag) = &attribute.role {
+                tags.insert(tag.clone());
+            }
+        });
+        tags
     }
 
     pub fn id(&self) -> String {

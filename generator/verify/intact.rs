@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use serde_json::Value;
+use url::Url;
 
 use super::case::{Case, Kind};
 use crate::conform;
@@ -66,10 +67,14 @@ fn means_the_same(path: &str, example: &Value, sent: &Value) -> bool {
             invent::kinds(example) == invent::kinds(sent.as_str().unwrap_or_default())
         }
         (Value::String(example), Value::Null) => example.is_empty(),
-        // A vault's URL is the same with a final slash.
-        (Value::String(example), Value::String(sent)) => example == sent || format!("{example}/") == *sent,
+        (Value::String(example), Value::String(sent)) => example == sent || is_same_origin(example, sent),
         _ => example == sent,
     }
+}
+
+/// A vault's URL is the same in any letter case, and with a final slash.
+fn is_same_origin(example: &str, sent: &str) -> bool {
+    Url::parse(example).is_ok_and(|url| url.path() == "/" && url.as_str() == sent)
 }
 
 /// Where the blocks take the place of what the example has.

@@ -16,7 +16,9 @@ fn project() -> Project {
 fn the_rust_builds_and_passes_its_tests() {
     let _turn = BUILDING.lock();
     let tests = project().lint_and_test();
-    for expected in ["awkward_widget::tests::example_1", "awkward_widget::tests::other_variants_round_trip"] {
+    for expected in
+        ["exampleawkward_widget::tests::example_1", "exampleawkward_widget::tests::other_variants_round_trip"]
+    {
         assert!(tests.iter().any(|name| name == expected), "{expected} is not among {tests:?}");
     }
 }
@@ -24,11 +26,11 @@ fn the_rust_builds_and_passes_its_tests() {
 #[test]
 fn descriptions_stay_text() {
     let project = project();
-    let rust = project.read("services/awkward/src/awkward_widget.rs");
+    let rust = project.read("services/exampleawkward/src/exampleawkward_widget.rs");
     assert!(rust.contains("a doctest"));
     assert!(!rust.lines().any(|line| line.trim_start().starts_with("//") && line.contains("a doctest")));
 
-    let page = project.read("docs/resources/awkward_widget.md");
+    let page = project.read("docs/resources/exampleawkward_widget.md");
     let prose: String = page.split("\n```").step_by(2).collect();
     assert!(prose.contains("a doctest") && prose.contains("## Import"), "{prose}");
     for live in ["</script>", "<img", "[link](", "\u{202e}"] {

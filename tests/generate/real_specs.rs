@@ -19,7 +19,7 @@ fn three_types_build_without_warnings_and_pass_their_examples() {
 #[cfg_attr(not(all(has_corpus, has_terraform)), ignore = "needs ARMSMITH_CORPUS and terraform")]
 fn varied_types_run_their_own_examples() {
     let types =
-        include_str!("fixtures/varied-types.txt").lines().filter(|line| line.contains('/') && !line.starts_with('#'));
+        include_str!("fixtures/varied-types.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
     let types: Vec<_> = types.collect();
     assert!(types.len() >= 40);
     let project = Project::generate("varied", &support::corpus(), &types);
