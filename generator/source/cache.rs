@@ -67,7 +67,7 @@ impl<'a> Cache<'a> {
         self.resolve(revision).or_else(|error| {
             let recalled = fs::read_to_string(self.last_seen(revision.unwrap_or("HEAD")));
             let commit = recalled.ok().filter(|commit| is_commit_id(commit)).ok_or(error)?;
-            eprintln!("warning: cannot fetch from {}; using the cached commit {commit}", self.remote);
+            anstream::eprintln!("warning: cannot fetch from {}; using the cached commit {commit}", self.remote);
             Ok(commit)
         })
     }
@@ -108,7 +108,7 @@ impl<'a> Cache<'a> {
 
     /// Brings one commit, with no history and no file contents, and gives its ID.
     fn fetch(&self, name: &str, reference: &str) -> Result<String> {
-        eprintln!("Fetching {name} from {}", self.remote);
+        anstream::eprintln!("Fetching {name} from {}", self.remote);
         let refspec = format!("+{name}:{reference}");
         let arguments = ["--depth=1", "--filter=blob:none", "--no-tags", "--no-recurse-submodules", "origin", &refspec];
         let fetched = self.git()?.run_with_progress("fetch", "--progress", &arguments);
@@ -196,7 +196,7 @@ fn acquire(folder: &Path, remote: &Remote) -> io::Result<File> {
     match lock.try_lock() {
         Ok(()) => {}
         Err(TryLockError::WouldBlock) => {
-            eprintln!("Waiting for another run that is fetching {remote}");
+            anstream::eprintln!("Waiting for another run that is fetching {remote}");
             lock.lock()?;
         }
         Err(TryLockError::Error(error)) => return Err(error),
