@@ -121,7 +121,8 @@ impl Reader<'_> {
 
     fn identity(&self, block: &IdentityBlock, json: &Value) -> Option<Value> {
         let detected = &block.detected;
-        let field = |name: &Option<String>| member(json, name.as_ref()?)?.as_str().filter(|text| !text.is_empty());
+        let field = |name: &str| member(json, name)?.as_str().filter(|text| !text.is_empty());
+        let [principal, tenant] = block.system_fields().map(field);
         let ids: Vec<&str> = match detected.ids.as_ref().and_then(|ids| Some((ids.shape, member(json, &ids.field)?))) {
             Some((IdsShape::Map, Value::Object(members))) => {
                 members.iter().filter(|(_, details)| !details.is_null()).map(|(id, _)| id.as_str()).collect()
@@ -130,17 +131,17 @@ impl Reader<'_> {
             Some((IdsShape::Single, Value::String(id))) if !id.is_empty() => vec![id],
             _ => Vec::new(),
         };
-        let (system, user) = match field(&detected.type_field) {
+        let (system, user) = match detected.type_field.as_deref().and_then(field) {
             Some(spelling) => super::invent::kinds(spelling),
-            None => (field(&detected.principal_id_field).is_some(), !ids.is_empty()),
+            None => (principal.is_some(), !ids.is_empty()),
         };
         let mut state = Map::from_iter([("type".to_owned(), super::invent::identity_type((system, user))?.into())]);
         if user && !ids.is_empty() {
             state.insert("identity_ids".to_owned(), ids.into());
         }
         if system && self.side == Side::Reply {
-            let exported = [("principal_id", &detected.principal_id_field), ("tenant_id", &detected.tenant_id_field)];
-            state.extend(exported.into_iter().filter_map(|(name, source)| Some((name.into(), field(source)?.into()))));
+            let exported = [("principal_id", principal), ("tenant_id", tenant)];
+            state.extend(exported.into_iter().filter_map(|(name, text)| Some((name.into(), text?.into()))));
         }
         Some(state.into())
     }

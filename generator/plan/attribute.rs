@@ -120,6 +120,14 @@ pub struct IdentityBlock {
     pub types: Vec<String>,
 }
 
+impl IdentityBlock {
+    /// The members that hold the system identity's principal and tenant: the usual ones, where the spec has none.
+    pub fn system_fields(&self) -> [&str; 2] {
+        let Identity { principal_id_field, tenant_id_field, .. } = &self.detected;
+        [principal_id_field.as_deref().unwrap_or("principalId"), tenant_id_field.as_deref().unwrap_or("tenantId")]
+    }
+}
+
 impl PartialEq for IdentityBlock {
     fn eq(&self, other: &Self) -> bool {
         self.types == other.types && self.detected.path == other.detected.path

@@ -25,7 +25,7 @@ use crate::plan::ResourcePlan;
 use crate::read::Specs;
 
 /// Each Terraform command loads every schema of the provider, so a configuration holds many resources.
-const BATCH_SIZE: usize = 250;
+const BATCH_SIZE: usize = 400;
 
 pub struct Options<'a> {
     /// The provider's name.

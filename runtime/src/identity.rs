@@ -59,6 +59,9 @@ pub struct IdentityShape {
     /// The values of its `type` in the API's spelling, `None` included if it is offered.
     pub types: &'static [&'static str],
     pub ids: IdentityIds,
+    /// Where the object has the system identity's principal and tenant, as JSON pointers.
+    pub principal_id: &'static str,
+    pub tenant_id: &'static str,
 }
 
 /// Which identities a type names, however it is spelled.
@@ -108,14 +111,14 @@ impl IdentityShape {
     pub fn flatten(&self, reply: Reply) -> Option<Identity> {
         let reply = Reply::new(reply.find(self.pointer)?);
         let ids = self.ids_in(reply);
-        let principal_id = reply.text("/principalId");
+        let principal_id = reply.text(self.principal_id);
         let implied = Kinds { system: principal_id.is_some(), user: !ids.is_empty() };
         let kinds = reply.text("/type").map_or(implied, Kinds::of);
         Some(Identity {
             kind: Some(kinds.name()?.to_owned()),
             identity_ids: (kinds.user && !ids.is_empty()).then_some(ids),
             principal_id: principal_id.filter(|_| kinds.system).map(str::to_owned),
-            tenant_id: reply.text("/tenantId").filter(|_| kinds.system).map(str::to_owned),
+            tenant_id: reply.text(self.tenant_id).filter(|_| kinds.system).map(str::to_owned),
         })
     }
 

@@ -15,7 +15,11 @@ fn project() -> Project {
 #[test]
 fn the_rust_builds_and_passes_its_tests() {
     let _turn = BUILDING.lock();
-    let tests = project().lint_and_test();
+    let project = project();
+    assert!(
+        project.read("services/exampleawkward/src/exampleawkward_widget/tests.rs").contains(r#""principal_id": "p""#)
+    );
+    let tests = project.lint_and_test();
     for expected in
         ["exampleawkward_widget::tests::example_1", "exampleawkward_widget::tests::other_variants_round_trip"]
     {

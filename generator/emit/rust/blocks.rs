@@ -11,17 +11,24 @@ use crate::model::PropertyPath;
 use crate::plan::{IdentityBlock, KeyBlock};
 
 pub fn identity_shape(path: &PropertyPath, block: &IdentityBlock) -> TokenStream {
+    let member = |name: &str| pointer(&PropertyPath::default().field(name));
     let ids = block.detected.ids.as_ref().map_or(quote!(Nowhere), |ids| {
-        let field = pointer(&PropertyPath::default().field(&ids.field));
+        let field = member(&ids.field);
         match ids.shape {
             IdsShape::Map => quote!(Map(#field)),
             IdsShape::List => quote!(List(#field)),
             IdsShape::Single => quote!(Single(#field)),
         }
     });
-    let (pointer, types) = (pointer(path), &block.types);
+    let (pointer, types, [principal, tenant]) = (pointer(path), &block.types, block.system_fields().map(member));
     quote! {
-        const IDENTITY: IdentityShape = IdentityShape { pointer: #pointer, types: &[#(#types),*], ids: IdentityIds::#ids };
+        const IDENTITY: IdentityShape = IdentityShape {
+            pointer: #pointer,
+            types: &[#(#types),*],
+            ids: IdentityIds::#ids,
+            principal_id: #principal,
+            tenant_id: #tenant,
+        };
     }
 }
 

@@ -61,6 +61,8 @@ impl Widget {
         pointer: "/identity",
         types: &["None", "SystemAssigned", "UserAssigned", "SystemAssigned,UserAssigned"],
         ids: IdentityIds::Map("/userAssignedIdentities"),
+        principal_id: "/principalId",
+        tenant_id: "/tenantId",
     };
 
     const SCHEMA: &[Attribute] = &[
