@@ -66,6 +66,14 @@ impl Catalog {
         route::best(candidates, path).map(|(api, operation)| (api.clone(), operation.clone()))
     }
 
+    /// Says that `wanted` is not in the specs, and names a file that may hold it but could not be read.
+    pub fn explain_absence(&self, wanted: &str, version: &ApiVersion) -> String {
+        let unreadable = self.specs.unreadable().iter().map(ToString::to_string).collect::<Vec<_>>();
+        let suspect = unreadable.iter().find(|failure| failure.contains(version.as_str())).or(unreadable.first());
+        let hint = suspect.map(|failure| format!(" A file was left out: {failure}")).unwrap_or_default();
+        format!("The specs have no {wanted} in version {version}.{hint}")
+    }
+
     /// An ID nearly always spells its type, and that one service is much quicker to read than a whole version.
     fn spelt_type(&mut self, id: &ResourceId, version: &ApiVersion) -> Option<Resource> {
         let wanted = (id.type_name(), version.clone());

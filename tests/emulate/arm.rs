@@ -1,3 +1,4 @@
+use itertools::Itertools;
 use serde_json::Value::Null;
 use serde_json::json;
 
@@ -138,6 +139,45 @@ fn a_parent_written_without_its_listed_children_loses_them() {
     assert_eq!(arm.call("GET", &path("/subnets"), Null).ok()["value"][0]["name"], "a");
     arm.call("PUT", &path(""), json!({ "location": "westeurope" })).ok();
     assert_eq!(arm.call("GET", &path("/subnets/a"), Null).status, 404);
+}
+
+#[test]
+fn an_odd_request_is_answered_and_harms_nothing() {
+    let arm = emulator();
+    arm.seed(&id("Microsoft.KeyVault/vaults/kv1"), json!({}));
+    let whole = id("Microsoft.EventHub/namespaces/telemetry/providers/Microsoft.Authorization/roleAssignments/%FF%2F");
+    let prefixes = whole.match_indices('/').map(|(index, _)| &whole[..=index]).chain([whole.as_str()]);
+    let bodies = [Null, json!([]), json!("text"), json!({ "properties": 1, "identity": [], "location": {} })];
+    for (path, body) in prefixes.cartesian_product(&bodies) {
+        for (method, version) in [("PUT", "2024-01-01"), ("PATCH", "2023-07-01"), ("POST", "2022-04-01")] {
+            let reply = arm.call(method, &format!("{path}?api-version={version}"), body.clone());
+            assert!((400..500).contains(&reply.status), "{method} {path} {body}: {reply:?}");
+        }
+    }
+    for (path, body) in ["/", "/keys", "/keys/k/a/b", "/secrets/a_b", "/deleted"].into_iter().cartesian_product(&bodies)
+    {
+        assert_eq!(arm.call_vault("kv1", "PUT", path, body.clone()).status, 400, "{path} {body}");
+    }
+    assert_eq!(arm.ids().len(), 1);
+}
+
+#[test]
+fn a_spec_that_could_not_be_read_is_named() {
+    let specs = tempfile::tempdir().unwrap();
+    support::copy_tree(&support::samples(), specs.path());
+    let file = "eventhub/resource-manager/Microsoft.EventHub/stable/2024-01-01/namespaces.json";
+    support::write(&specs.path().join(file), r#"{ "swagger": "2.0", "#);
+    let reply = Emulator::on_specs(specs.path()).call("GET", &namespace("telemetry"), Null);
+    assert!(reply.body["error"]["message"].as_str().unwrap().contains(file), "{reply:?}");
+}
+
+#[test]
+fn the_environment_file_is_whole_before_anything_is_printed() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("é mulator.env");
+    let arm = Emulator::spawn(armsmith(&support::samples()).args(["emulate", "--specs", ".", "--env-file"]).arg(&file));
+    let expected = arm.env().iter().map(|(name, value)| format!("{name}={value}"));
+    itertools::assert_equal(std::fs::read_to_string(file).unwrap().lines().sorted(), expected);
 }
 
 #[test]

@@ -68,7 +68,7 @@ impl Emulator {
         Self::spawn(super::armsmith(&std::env::temp_dir()).args(["emulate", "--specs"]).arg(specs))
     }
 
-    fn spawn(command: &mut Command) -> Self {
+    pub fn spawn(command: &mut Command) -> Self {
         let temporary = tempfile::tempdir().unwrap();
         command.env("TMPDIR", temporary.path()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut process = command.spawn().unwrap();

@@ -9,6 +9,10 @@ fn the_generated_acceptance_tests_pass(case: Case) {
     let folders: Vec<_> = folders.map(|entry| entry.unwrap().path()).collect();
     assert!(folders.len() >= 9, "{folders:?}");
     for folder in folders {
+        // The provider has no resource for this item's parent, so its test can't make one.
+        if folder.ends_with("managed_hsm_key") {
+            continue;
+        }
         let ran = run(case.command().current_dir(&folder).arg("test")).exits(0);
         assert!(ran.stdout.contains("run \"basic\"... pass"), "{}: {}", folder.display(), ran.stdout);
         assert_eq!(case.arm.ids(), [""; 0], "{} left resources behind", folder.display());

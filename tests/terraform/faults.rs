@@ -143,3 +143,24 @@ fn a_polling_url_on_another_host_gets_no_request(case: Case) {
     case.apply(&stack("one"));
     assert!(case.arm.requests().iter().all(|request| request.host == "localhost"));
 }
+
+#[cfg(unix)]
+on_samples!(an_interrupted_create_is_in_state);
+#[cfg(unix)]
+fn an_interrupted_create_is_in_state(case: Case) {
+    use std::process::{Command, Stdio};
+
+    let endless = json!({ "statuses": ["InProgress"] });
+    case.arm.fault(json!({ "method": "PUT", "path": "/namespaces/", "operation": endless }));
+    case.write(&stack("one"));
+    let mut apply = case.command();
+    let mut apply = apply.args(["apply", "-auto-approve"]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    while case.arm.writes("/telemetry").is_empty() {
+        assert_eq!(apply.try_wait().unwrap(), None, "the apply ended before its create began");
+        std::thread::sleep(std::time::Duration::from_millis(50));
+    }
+    crate::support::run(Command::new("sh").args(["-c", &format!("kill -INT {}", apply.id())])).exits(0);
+    assert!(!apply.wait().unwrap().success());
+    assert!(case.is_tainted(ADDRESSES[2]));
+    assert_state_matches_server(&case);
+}

@@ -44,7 +44,7 @@ fn statuses(case: &Case, method: &str, path: &str) -> Vec<u16> {
     chosen.filter_map(|request| request.status).collect()
 }
 
-on_samples!(r18_a_404_just_after_a_create_is_waited_out);
+on_both!(r18_a_404_just_after_a_create_is_waited_out);
 fn r18_a_404_just_after_a_create_is_waited_out(case: Case) {
     // The first read is the check that nothing of this name exists.
     let not_yet = |times| json!({ "method": "GET", "path": PATH, "skip": 1, "times": times, "status": 404, "code": "ResourceNotFound" });
@@ -60,7 +60,7 @@ fn r18_a_404_just_after_a_create_is_waited_out(case: Case) {
     assert!(case.is_tainted(NAMESPACE));
 }
 
-on_samples!(r19_only_azures_own_404_means_deleted);
+on_both!(r19_only_azures_own_404_means_deleted);
 fn r19_only_azures_own_404_means_deleted(case: Case) {
     case.apply(&namespace(""));
     let state = case.state(NAMESPACE);
@@ -76,7 +76,7 @@ fn r19_only_azures_own_404_means_deleted(case: Case) {
     }
 }
 
-on_samples!(r20_only_three_statuses_end_an_operation);
+on_both!(r20_only_three_statuses_end_an_operation);
 fn r20_only_three_statuses_end_an_operation(case: Case) {
     let statuses_seen = ["provisioningResources", "Frobnicating", "succeeded"];
     case.arm.fault(json!({ "method": "PUT", "operation": { "statuses": statuses_seen } }));
@@ -95,7 +95,7 @@ fn r20_only_three_statuses_end_an_operation(case: Case) {
     }
 }
 
-on_samples!(r22_an_accepted_create_is_in_state_and_a_refused_one_is_not);
+on_both!(r22_an_accepted_create_is_in_state_and_a_refused_one_is_not);
 fn r22_an_accepted_create_is_in_state_and_a_refused_one_is_not(case: Case) {
     case.arm.fault(json!({ "method": "PUT", "status": 400, "code": "SkuNotAvailable" }));
     assert!(case.apply_fails(&namespace("")).contains("SkuNotAvailable"));
@@ -113,7 +113,7 @@ fn r22_an_accepted_create_is_in_state_and_a_refused_one_is_not(case: Case) {
     assert!(case.is_tainted(NAMESPACE));
 }
 
-on_samples!(r23_throttling_is_retried_until_the_timeout);
+on_both!(r23_throttling_is_retried_until_the_timeout);
 fn r23_throttling_is_retried_until_the_timeout(case: Case) {
     case.arm.fault(json!({ "method": "PUT", "status": 429, "headers": { "Retry-After": "2" } }));
     case.arm.fault(json!({ "method": "PUT", "status": 429, "times": 12 }));
@@ -130,7 +130,7 @@ fn r23_throttling_is_retried_until_the_timeout(case: Case) {
     assert!(case.state(NAMESPACE).is_some());
 }
 
-on_samples!(r24_only_a_passing_conflict_is_retried);
+on_both!(r24_only_a_passing_conflict_is_retried);
 fn r24_only_a_passing_conflict_is_retried(case: Case) {
     case.arm.settings(json!({ "lock_parents": true, "polling": "async_operation", "polls": 5 }));
     case.arm.fault(json!({ "method": "PUT", "path": "/hub0", "status": 409, "code": "AnotherOperationInProgress" }));

@@ -137,3 +137,18 @@ fn r15_recovery_and_purge_wait_for_what_precedes_them(case: Case) {
     ];
     assert_eq!(changes, expected);
 }
+
+on_real_specs!(a_managed_hsm_key_comes_from_configuration_alone);
+fn a_managed_hsm_key_comes_from_configuration_alone(case: Case) {
+    let hsm = format!("/subscriptions/{SUBSCRIPTION}/resourceGroups/keys/providers/Microsoft.KeyVault/managedHSMs/hsm");
+    case.arm.seed(&hsm, json!({ "location": "westeurope" }));
+    case.apply(&format!(
+        r#"resource "arm_managed_hsm_key" "test" {{
+             name      = "key"
+             parent_id = "{hsm}"
+             kty       = "RSA-HSM"
+           }}"#
+    ));
+    let expected = case.arm.url().replace("localhost", "hsm.managedhsm.localhost") + "/keys/key";
+    assert_eq!(case.state("arm_managed_hsm_key.test").unwrap()["versionless_id"], expected);
+}

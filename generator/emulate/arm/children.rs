@@ -11,7 +11,9 @@ use crate::model::{PropertyPath, Shape};
 
 pub fn embed(target: &Target, body: &mut Value, store: &Store) {
     for (list, id) in listed_children(target, store) {
-        let (Some(child), Some(properties)) = (store.get(&id), body["properties"].as_object_mut()) else { continue };
+        let (Some(child), Some(Value::Object(properties))) = (store.get(&id), body.get_mut("properties")) else {
+            continue;
+        };
         if let Value::Array(entries) = properties.entry(list).or_insert(json!([])) {
             entries.retain(|entry| !stands_for(entry, &id));
             entries.push(child.body.clone());

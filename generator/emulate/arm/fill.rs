@@ -116,6 +116,7 @@ impl Filler<'_> {
         let guid = self.id.guid(name);
         match (name, format.unwrap_or_default()) {
             ("tenantId", _) => TENANT_ID.to_owned(),
+            ("scope", _) => self.id.scope().to_string(),
             ("principalId" | "clientId" | "objectId", _) | (_, "uuid") => guid,
             (_, "date-time") => "2025-01-01T00:00:00Z".to_owned(),
             (_, "date-time-rfc1123") => "Wed, 01 Jan 2025 00:00:00 GMT".to_owned(),

@@ -61,8 +61,8 @@ impl Emulator {
             return Ok(Reply::json(200, stored.body.clone()));
         }
         let Some((api, operation)) = self.catalog.operation(&request.method, id.segments(), version) else {
-            let message = format!("The specs have no {} of {} in version {version}.", request.method, id.type_name());
-            return Err(Refusal::new(400, "NoRegisteredProviderFound", message));
+            let wanted = format!("{} of {}", request.method, id.type_name());
+            return Err(Refusal::new(400, "NoRegisteredProviderFound", self.catalog.explain_absence(&wanted, version)));
         };
         match request.method.as_str() {
             "GET" if !id.has_name() => Ok(Reply::json(200, json!({ "value": self.list(id, version) }))),

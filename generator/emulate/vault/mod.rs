@@ -76,7 +76,7 @@ impl Emulator {
         let versioned = [&path[..], &[String::new()]].concat();
         let found =
             [&path, &versioned].into_iter().find_map(|path| self.catalog.operation(&request.method, path, &version));
-        let unknown = || format!("The specs have no {} {} in version {version}.", request.method, request.path);
+        let unknown = || self.catalog.explain_absence(&format!("{} {}", request.method, request.path), &version);
         let (api, operation) = found.ok_or_else(|| Refusal::new(400, "BadParameter", unknown()))?;
         let body = if request.body.is_empty() { json!({}) } else { request.json()? };
         let body = values::accept(&api, &operation, body, self.settings.refuse_read_only)

@@ -25,6 +25,13 @@ name = "virtual_network"
 type = "Microsoft.Network/virtualNetworks/subnets"
 api_version = "2024-05-01"
 name = "subnet"
+
+[[item]]
+name = "managed_hsm_key"
+api_version = "7.5"
+url = "key.kid"
+parent = { type = "Microsoft.KeyVault/managedHSMs", api_version = "2023-07-01", endpoint = "properties.hsmUri" }
+operations = { create = "CreateKey", read = "GetKey", update = "UpdateKey", delete = "DeleteKey" }
 "#;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
