@@ -9,7 +9,7 @@ terraform {
 }
 
 variable "key_vault_id" {
-  default = "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/example/providers/Microsoft.KeyVault/vaults/example"
+  default = null
 }
 
 variable "name" {
@@ -20,9 +20,23 @@ variable "updated" {
   default = null
 }
 
+resource "arm_key_vault" "parent" {
+  count                     = var.key_vault_id == null ? 1 : 0
+  name                      = "example-vault"
+  resource_group_name       = "example"
+  location                  = "westeurope"
+  enable_rbac_authorization = true
+  tenant_id                 = "11111111-1111-1111-1111-111111111111"
+
+  sku = {
+    name   = "standard"
+    family = "A"
+  }
+}
+
 resource "arm_key_vault_certificate" "test" {
   name         = var.name
-  key_vault_id = var.key_vault_id
+  key_vault_id = coalesce(var.key_vault_id, one(arm_key_vault.parent[*].id))
   tags         = var.updated
 
   policy = {
@@ -43,7 +57,7 @@ resource "arm_key_vault_certificate" "test" {
 }
 
 data "arm_key_vault_certificate" "test" {
-  key_vault_id = var.key_vault_id
+  key_vault_id = coalesce(var.key_vault_id, one(arm_key_vault.parent[*].id))
   name         = var.name
   depends_on   = [arm_key_vault_certificate.test]
 }

@@ -85,6 +85,8 @@ impl CdnFrontdoorProfile {
             "SystemAssigned, UserAssigned",
         ],
         ids: IdentityIds::Map("/userAssignedIdentities"),
+        principal_id: "/principalId",
+        tenant_id: "/tenantId",
     };
 
     const SCHEMA: &[Attribute] = &[

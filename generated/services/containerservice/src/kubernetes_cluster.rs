@@ -78,6 +78,8 @@ impl KubernetesCluster {
         pointer: "/identity",
         types: &["None", "SystemAssigned", "UserAssigned"],
         ids: IdentityIds::Map("/userAssignedIdentities"),
+        principal_id: "/principalId",
+        tenant_id: "/tenantId",
     };
 
     const SCHEMA: &[Attribute] = &[

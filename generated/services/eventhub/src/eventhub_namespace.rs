@@ -80,6 +80,8 @@ impl EventhubNamespace {
             "SystemAssigned, UserAssigned",
         ],
         ids: IdentityIds::Map("/userAssignedIdentities"),
+        principal_id: "/principalId",
+        tenant_id: "/tenantId",
     };
 
     const SCHEMA: &[Attribute] = &[

@@ -93,6 +93,8 @@ impl StorageAccount {
             "SystemAssigned,UserAssigned",
         ],
         ids: IdentityIds::Map("/userAssignedIdentities"),
+        principal_id: "/principalId",
+        tenant_id: "/tenantId",
     };
 
     const SCHEMA: &[Attribute] = &[
