@@ -51,7 +51,7 @@ impl Comparison<'_> {
         let pairs = self.old.attributes.iter().merge_join_by(&self.new.attributes, |old, new| old.0.cmp(new.0));
         let mut differences = Vec::new();
         for pair in pairs {
-            let (address, attribute) = pair.clone().into_right();
+            let (address, attribute) = pair.into_right();
             let found = match pair {
                 EitherOrBoth::Both((_, old), (_, new)) if old == new => continue,
                 EitherOrBoth::Both((_, old), (_, new)) => self.changed(address, old, new),
