@@ -1,13 +1,15 @@
 use std::process::ExitCode;
 
-use miette::{Result, miette};
+use miette::{Result, bail, miette};
 use serde::Serialize;
 
 use super::globals::{Globals, require_matches};
 use crate::config::Target;
 use crate::gaps::{self, Finding, Query, Versions};
 use crate::model::TypePatterns;
-use crate::report::{self, FullOutput, GateArgs, View};
+use crate::project::Project;
+use crate::read::Specs;
+use crate::report::{self, FullOutput, GateArgs, View, count};
 use crate::survey;
 
 /// Report what in the specs blocks or degrades support
@@ -32,8 +34,12 @@ pub struct Args {
     target: Option<Target>,
 
     /// Print an issue about one finding, in Markdown, to file against the specs
-    #[arg(long, value_name = "FINGERPRINT")]
+    #[arg(long, value_name = "FINGERPRINT", conflicts_with_all = ["apply_fix", "format", "output", "baseline", "write_baseline"])]
     draft_issue: Option<String>,
+
+    /// Add one finding's patch to armsmith.toml
+    #[arg(long, value_name = "FINGERPRINT", conflicts_with_all = ["format", "output", "baseline", "write_baseline"])]
+    apply_fix: Option<String>,
 
     #[command(flatten)]
     gate: GateArgs<Finding>,
@@ -49,22 +55,28 @@ struct Report<'a> {
 
 impl Args {
     pub fn run(self, globals: &Globals) -> Result<ExitCode> {
-        let specs = globals.open_specs()?;
-        let query = Query {
-            patterns: TypePatterns::parse(&self.patterns)?,
-            versions: if self.all_versions || self.draft_issue.is_some() { Versions::All } else { Versions::Current },
-            targets: self.target.map_or(Target::ALL.to_vec(), |target| vec![target]),
-            configured: &[],
-            silences: Vec::new(),
+        if let Some(fingerprint) = &self.apply_fix {
+            return self.apply_fix(fingerprint, globals).map(|()| ExitCode::SUCCESS);
+        }
+        let project = Project::find()?;
+        let specs = match &project {
+            Some(project) => patched_specs(project, globals)?,
+            None => globals.open_specs()?,
         };
-        let (findings, releases) = query.run(&specs);
-        require_matches(&specs, &query.patterns, &releases)?;
+        let query = self.query(project.as_ref())?;
         if let Some(fingerprint) = &self.draft_issue {
-            let finding = findings.iter().find(|finding| finding.fingerprint == *fingerprint);
-            let finding = finding.ok_or_else(|| miette!("no gap has the fingerprint `{fingerprint}`"))?;
-            report::print(&report::markdown(&gaps::draft_issue(finding, &specs)?))?;
+            let finding = self.find(fingerprint, query, &specs)?;
+            report::print(&report::markdown(&gaps::draft_issue(&finding, &specs)?))?;
             return Ok(ExitCode::SUCCESS);
         }
+        if project.is_some() && query.patterns.is_empty() {
+            bail!(
+                help = "`armsmith add TYPE` adds one; `armsmith gaps '*'` checks every type.",
+                "the project has no resources"
+            );
+        }
+        let (findings, releases) = query.run(&specs);
+        require_matches(&specs, &query.patterns, &releases)?;
         let verdict = self.gate.judge(findings)?;
         self.output.write(&Report { gaps: &verdict.findings }, || {
             let view = gaps::view(&verdict.findings, &specs, &query.patterns, |level| self.output.shows_excerpt(level));
@@ -73,4 +85,57 @@ impl Args {
         })?;
         Ok(verdict.exit_code())
     }
+
+    fn query<'a>(&self, project: Option<&'a Project>) -> Result<Query<'a>> {
+        let config = project.map(Project::config);
+        let configured = config.map_or(&[][..], |config| &config.resources);
+        let patterns = if self.patterns.is_empty() {
+            TypePatterns::of_types(configured.iter().map(|resource| resource.type_name.clone()))
+        } else {
+            TypePatterns::parse(&self.patterns)?
+        };
+        let targets =
+            self.target.map(|target| vec![target]).or_else(|| config.map(|config| config.targets.configured()));
+        Ok(Query {
+            patterns,
+            versions: if self.all_versions { Versions::All } else { Versions::Current },
+            targets: targets.filter(|targets| !targets.is_empty()).unwrap_or(Target::ALL.to_vec()),
+            configured,
+            silences: config.map(gaps::silences).transpose()?.unwrap_or_default(),
+        })
+    }
+
+    /// A fingerprint may come from any report, so it is looked for in every version and for every target.
+    fn find(&self, fingerprint: &str, query: Query, specs: &Specs) -> Result<Finding> {
+        let query = Query { versions: Versions::All, targets: Target::ALL.to_vec(), silences: Vec::new(), ..query };
+        let search = |query: &Query| query.run(specs).0.into_iter().find(|finding| finding.fingerprint == fingerprint);
+        let can_widen = self.patterns.is_empty() && !query.patterns.is_empty();
+        let found = search(&query)
+            .or_else(|| can_widen.then(|| search(&Query { patterns: TypePatterns::default(), ..query }))?);
+        let help = "Copy it from the output of `armsmith gaps`. A gap that a patch has closed is no longer listed.";
+        found.ok_or_else(|| miette!(help = help, "no gap has the fingerprint `{}`", report::one_line(fingerprint)))
+    }
+
+    fn apply_fix(&self, fingerprint: &str, globals: &Globals) -> Result<()> {
+        let project = Project::open_to_change()?;
+        if project.config().patches.iter().any(|patch| patch.fixes.as_deref() == Some(fingerprint)) {
+            return report::print(&format!("armsmith.toml already has a patch for {fingerprint}.\n"));
+        }
+        let finding = self.find(fingerprint, self.query(Some(&project))?, &patched_specs(&project, globals)?)?;
+        if finding.patch.is_empty() {
+            bail!(help = report::one_line(&finding.fix), "this `{}` gap has no mechanical fix", finding.rule);
+        }
+        project.add_fix(&finding)?;
+        let added = count(finding.patch.len(), "patch table");
+        report::print(&format!("Added {added} to armsmith.toml. Run `armsmith regen` to use it.\n"))
+    }
+}
+
+/// Warns of the patches that do nothing.
+fn patched_specs(project: &Project, globals: &Globals) -> Result<Specs> {
+    let opened = project.specs(globals.specs.as_deref())?;
+    for problem in &opened.problems {
+        anstream::eprintln!("{:?}", problem.report(&project.file));
+    }
+    Ok(opened.specs)
 }

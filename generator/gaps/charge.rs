@@ -89,6 +89,7 @@ impl Context<'_> {
             bystanders: everyone.iter().filter(|index| !touched.contains(index)).map(name).collect(),
             subject: defect.subject.unwrap_or_else(|| subject_at(&defect.origin)),
             related,
+            among_equals: defect.among_equals,
             patch: defect.patch,
             ..Gap::new(rule, &self.api.version, defect.origin, defect.message, defect.fix)
         }

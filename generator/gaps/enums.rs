@@ -38,16 +38,19 @@ impl<'a> Enums<'a> {
             let Some(enumeration) = api[id].enumeration.as_deref() else { continue };
             let given = enumeration.name.as_deref().map(Cow::from);
             let Some(name) = given.or_else(|| implied_name(&enumeration.origin).map(Cow::from)) else { continue };
-            let group = by_name.entry(letters(&name).collect()).or_default();
-            match group.iter_mut().find(|member| std::ptr::eq(member.enumeration, enumeration)) {
-                Some(member) => member.schemas.push(id),
-                None => group.push(Member { name, schemas: vec![id], enumeration }),
-            }
+            by_name.entry(letters(&name).collect()).or_default().push(Member { name, schemas: vec![id], enumeration });
         }
         let mut enums = Self::default();
         for (name, mut group) in by_name {
             enums.taken.insert(name);
             group.sort_by(|a, b| a.origin().cmp(b.origin()));
+            group.dedup_by(|copy, first| {
+                let is_copy = copy.origin() == first.origin();
+                if is_copy {
+                    first.schemas.append(&mut copy.schemas);
+                }
+                is_copy
+            });
             let (exposed, mut rest): (Vec<_>, Vec<_>) = group.into_iter().partition(Member::is_named_by_property);
             if any_differ(&exposed) && meet_in_a_package(api, &exposed) {
                 enums.collisions.push(exposed);
@@ -117,7 +120,7 @@ impl Member<'_> {
     }
 }
 
-fn any_differ<'m>(members: impl IntoIterator<Item = &'m Member<'m>>) -> bool {
+pub fn any_differ<'m>(members: impl IntoIterator<Item = &'m Member<'m>>) -> bool {
     let mut members = members.into_iter();
     members.next().is_some_and(|first| members.any(|other| other.differs_from(first)))
 }

@@ -36,11 +36,11 @@ pub struct Finding {
     pub fingerprint: String,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Place {
     pub file: Arc<str>,
-    pub pointer: Arc<str>,
     pub line: usize,
+    pub pointer: Arc<str>,
 }
 
 /// A JSON Patch.
@@ -92,8 +92,10 @@ impl Finding {
 
         let severity = gap.cost.worst(targets)?;
         let fingerprint = gap.fingerprint();
-        let mut places = std::iter::once(gap.origin).chain(gap.related).map(|origin| Place::new(origin, locator));
-        let mut place = places.next()?;
+        let origins = std::iter::once(gap.origin).chain(gap.related);
+        let mut related = origins.map(|origin| Place::new(origin, locator)).collect_vec();
+        related[usize::from(!gap.among_equals)..].sort();
+        let mut place = related.remove(0);
         place.line = gap.line.unwrap_or(place.line);
         let edits = gap.patch.into_iter().map(|edit| (edit.file, edit.operation)).into_group_map();
         let patch = edits.into_iter().map(|(file, operations)| FilePatch { file, operations });
@@ -106,9 +108,7 @@ impl Finding {
             api_version: gap.api_version,
             also_in,
             place,
-            related: places
-                .sorted_by(|a, b| (&a.file, a.line, &a.pointer).cmp(&(&b.file, b.line, &b.pointer)))
-                .collect(),
+            related,
             message: gap.message,
             fix: gap.fix,
             patch: patch.sorted_by(|a, b| a.file.cmp(&b.file)).collect(),

@@ -18,6 +18,8 @@ pub struct Gap {
     pub line: Option<usize>,
     /// Its further places.
     pub related: Vec<Origin>,
+    /// No place is more to blame than another.
+    pub among_equals: bool,
     /// What it is about, in terms that hold across versions and files: a definition, an enum's name.
     pub subject: String,
     pub message: String,
@@ -38,6 +40,7 @@ impl Gap {
             origin,
             line: None,
             related: Vec::new(),
+            among_equals: false,
             subject: String::new(),
             message,
             fix,

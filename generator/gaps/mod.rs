@@ -23,6 +23,8 @@ mod usage;
 mod view;
 mod words;
 
+use std::sync::Arc;
+
 pub use cost::{Cost, Severity, Support};
 pub use finding::Finding;
 pub use gap::Gap;
@@ -37,6 +39,7 @@ pub use view::view;
 pub use crate::config::Target;
 use crate::detect::{Detector, Features};
 use crate::model::Api;
+use crate::read::Specs;
 use context::Context;
 
 pub fn rule(id: &str) -> Option<&'static Rule> {
@@ -51,6 +54,17 @@ pub fn check(api: &Api, least: Severity) -> Vec<Gap> {
 /// As [`check`], for a caller that has the features of each of `api.resources`, in the same order.
 pub fn check_with(api: &Api, features: &[Features], least: Severity) -> Vec<Gap> {
     Context::new(api, features).gaps(least)
+}
+
+/// Whether any rule finds the gap with this fingerprint in `api` or its examples.
+pub fn has(specs: &Specs, api: &Arc<Api>, fingerprint: &str) -> bool {
+    let features = features_of(api);
+    let mut context = Context::new(api, &features);
+    let is_found = |context: &Context| context.gaps(Severity::Note).iter().any(|gap| gap.fingerprint() == fingerprint);
+    is_found(&context) || {
+        context.study(specs, api, |_| true);
+        is_found(&context)
+    }
 }
 
 /// How well each of `api.resources` is supported, given the features of each, in the same order.

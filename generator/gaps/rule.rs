@@ -61,6 +61,8 @@ pub(super) struct Defect {
     pub scope: Scope,
     pub origin: Origin,
     pub related: Vec<Origin>,
+    /// No place is more to blame than another, so the first in the file is reported.
+    pub among_equals: bool,
     /// By default, the place's pointer.
     pub subject: Option<String>,
     pub limit: Severity,
@@ -75,6 +77,7 @@ impl Defect {
             scope,
             origin: origin.clone(),
             related: Vec::new(),
+            among_equals: false,
             subject: None,
             limit: Severity::Blocking,
             message: message.into(),
@@ -86,6 +89,10 @@ impl Defect {
     pub fn related(mut self, places: impl IntoIterator<Item = Origin>) -> Self {
         self.related.extend(places);
         self
+    }
+
+    pub fn among_equals(self) -> Self {
+        Self { among_equals: true, ..self }
     }
 
     /// For a defect whose first place can change while it stays the same, or that shares its place.

@@ -16,7 +16,7 @@ use crate::read::Specs;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Versions {
-    /// A configured type's pin. For another type, its newest stable version, else its newest preview.
+    /// A configured type's pin, if the specs have it. Otherwise a type's newest stable version, else its newest preview.
     Current,
     All,
 }
@@ -56,13 +56,16 @@ impl Query<'_> {
         if self.versions == Versions::All {
             return Chosen(None);
         }
-        let pins = self.configured.iter().map(|config| (config.type_name.clone(), config.api_version.clone()));
-        let mut chosen = FxHashMap::from_iter(pins.into_group_map());
-        for (name, versions) in specs.inventory(&self.patterns, |_| ()).iter() {
-            let newest = default_version(versions).map(|(listing, ())| listing.version.clone());
-            chosen.entry(name.clone()).or_insert_with(|| newest.into_iter().collect());
-        }
-        Chosen(Some(chosen))
+        let inventory = specs.inventory(&self.patterns, |_| ());
+        let current = inventory.iter().map(|(name, versions)| {
+            let pins = self.configured.iter().filter(|config| config.type_name == *name);
+            let mut chosen = pins.filter_map(|config| inventory.get(name, &config.api_version)).collect_vec();
+            if chosen.is_empty() {
+                chosen.extend(default_version(versions));
+            }
+            (name.clone(), chosen.into_iter().map(|(listing, ())| listing.version.clone()).collect())
+        });
+        Chosen(Some(current.collect()))
     }
 
     fn visit(&self, specs: &Specs, api: &Arc<Api>, chosen: &Chosen) -> (Vec<Gap>, Vec<Release>) {
@@ -129,7 +132,7 @@ fn beyond_one_api(specs: &Specs, releases: &Inventory<Release>) -> Vec<Gap> {
 /// Answers whether later versions still have a defect.
 struct LaterVersions<'a> {
     releases: &'a Inventory<Release>,
-    /// By rule, version, and subject or message: a definition that was only renamed keeps its message.
+    /// By rule, version and each of a gap's [`likenesses`].
     types_with: FxHashMap<(&'static str, &'a ApiVersion, &'a str), Vec<&'a [TypeName]>>,
 }
 
@@ -137,8 +140,8 @@ impl<'a> LaterVersions<'a> {
     fn new(gaps: &'a [Gap], releases: &'a Inventory<Release>) -> Self {
         let mut types_with: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for gap in gaps {
-            for text in [&gap.subject, &gap.message] {
-                types_with.entry((gap.rule.id, &gap.api_version, text.as_str())).or_default().push(&gap.types[..]);
+            for text in likenesses(gap) {
+                types_with.entry((gap.rule.id, &gap.api_version, text)).or_default().push(&gap.types[..]);
             }
         }
         Self { releases, types_with }
@@ -151,8 +154,7 @@ impl<'a> LaterVersions<'a> {
             return self.first_offering(gap);
         }
         let has_it = |version: &'a ApiVersion| {
-            let same =
-                [&gap.subject, &gap.message].map(|text| self.types_with.get(&(gap.rule.id, version, text.as_str())));
+            let same = likenesses(gap).map(|text| self.types_with.get(&(gap.rule.id, version, text)));
             same.into_iter()
                 .flatten()
                 .flatten()
@@ -174,4 +176,10 @@ impl<'a> LaterVersions<'a> {
         let later = &versions[versions.partition_point(|(listing, _)| listing.version <= gap.api_version)..];
         later.iter().filter(|(listing, _)| !listing.preview).map(|(_, release)| release)
     }
+}
+
+/// A later gap of the same rule that shares one of these is the same defect. A definition that was
+/// only renamed keeps its message, and a version that the rule still keeps out of the Go SDK is no way out.
+fn likenesses(gap: &Gap) -> [&str; 2] {
+    [&gap.subject, if gap.cost.to_whole_api().reaches(Severity::Blocking) { "" } else { &gap.message }]
 }

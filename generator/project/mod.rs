@@ -3,6 +3,7 @@
 mod add;
 mod changes;
 mod exclusive;
+mod fixes;
 mod init;
 mod patches;
 mod planning;

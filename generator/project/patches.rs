@@ -20,7 +20,11 @@ impl Project {
         for (index, patch) in self.config().patches.iter().enumerate() {
             let file = RelativePath::new(&patch.file.replace('\\', "/")).normalize().into_string();
             let json = patched.get(&file).cloned().map_or_else(|| specs.read_json(&file), Ok);
-            match json.map_err(|error| format!("matches nothing: {error}")).and_then(|json| apply(patch, json)) {
+            // A gap may show only once the earlier patches are in place.
+            let is_needless = self.is_fixed_upstream(patch, &specs)
+                && (patched.is_empty() || self.is_fixed_upstream(patch, &overlaid(&specs, &patched)));
+            let json = json.map_err(|error| format!("matches nothing: {error}"));
+            match json.and_then(|json| if is_needless { Ok(None) } else { apply(patch, json) }) {
                 Ok(Some(json)) => drop(patched.insert(file, json)),
                 idle => {
                     let superfluous = idle.is_ok();
@@ -33,15 +37,13 @@ impl Project {
                 }
             }
         }
-        if patched.is_empty() {
-            return (specs, problems);
-        }
-        let texts = patched.into_iter().map(|(file, json)| {
-            let text = with_same_lines(&specs.read_text(&file).unwrap_or_default(), &json);
-            (file, text)
-        });
-        (specs.with_overlay(texts.collect()), problems)
+        (if patched.is_empty() { specs } else { overlaid(&specs, &patched) }, problems)
     }
+}
+
+fn overlaid(specs: &Specs, patched: &BTreeMap<String, Value>) -> Specs {
+    let text = |file, json| with_same_lines(&specs.read_text(file).unwrap_or_default(), json);
+    specs.with_overlay(patched.iter().map(|(file, json)| (file.clone(), text(file, json))).collect())
 }
 
 /// `None` if the spec already says so. The error says where the patch matches nothing.

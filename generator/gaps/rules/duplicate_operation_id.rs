@@ -18,7 +18,10 @@ fn check(context: &Context) -> Vec<Defect> {
     let defects = groups.map(|((_, _, id), operations)| {
         let places = operations.iter().map(|operation| operation.origin.child("operationId")).collect_vec();
         let message = format!("{} operations are called `{id}`.", places.len());
-        Defect::new(Scope::Api, &places[0], message, "Rename all but one.").related(places[1..].to_vec()).about(id)
+        Defect::new(Scope::Api, &places[0], message, "Rename all but one.")
+            .related(places[1..].to_vec())
+            .among_equals()
+            .about(id)
     });
     defects.collect()
 }

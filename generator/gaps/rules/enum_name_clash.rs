@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::gaps::enums::Member;
+use crate::gaps::enums::{Member, any_differ};
 
 pub static RULE: Rule = Rule {
     id: "enum-name-clash",
@@ -24,13 +24,14 @@ fn clash(context: &Context, group: &[Member]) -> Defect {
         .filter(|member| !member.is_named() || keeper.is_none_or(|kept| kept.differs_from(member)))
         .collect_vec();
     let schemas = |member: &Member| member.schemas.clone();
-    let mixed = group.iter().flat_map(|member| {
-        let rivals = group.iter().filter(|other| other.differs_from(member)).flat_map(schemas);
-        let rival_users = context.bearers(&Scope::Used(rivals.collect()));
-        let senders = member.schemas.iter().flat_map(|&id| context.usage.senders(id));
-        senders.filter(move |sender| rival_users.contains(sender)).copied()
-    });
-    let mixed = mixed.collect_vec();
+    let uses = group
+        .iter()
+        .flat_map(|member| context.bearers(&Scope::Used(schemas(member))).into_iter().map(move |user| (user, member)));
+    let is_mixed = |(user, used): &(usize, Vec<&Member>)| {
+        let sends = |id: &SchemaId| context.usage.senders(*id).contains(user);
+        any_differ(used.iter().copied()) && used.iter().flat_map(|member| &member.schemas).any(sends)
+    };
+    let mixed = uses.into_group_map().into_iter().filter(is_mixed).map(|(user, _)| user).collect_vec();
     let costly = !mixed.is_empty();
     let scope = if costly { Scope::Resources(mixed) } else { Scope::Used(group.iter().flat_map(schemas).collect()) };
 

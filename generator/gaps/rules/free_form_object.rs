@@ -28,6 +28,7 @@ fn check(context: &Context) -> Vec<Defect> {
             message,
             "Describe the members, or the values with `additionalProperties`.",
         )
+        .among_equals()
         .about(&*api[owner].origin.pointer)
         .related(properties[1..].iter().map(|property| property.origin.clone()))
     });

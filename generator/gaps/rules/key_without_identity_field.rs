@@ -1,4 +1,5 @@
 use super::prelude::*;
+use crate::detect::NearMiss;
 
 pub static RULE: Rule = Rule {
     id: "key-without-identity-field",
@@ -14,6 +15,9 @@ pub static RULE: Rule = Rule {
 
 fn check(context: &Context) -> Vec<Defect> {
     let takers = context.resources().filter(|(_, features)| Feature::UserAssignedIdentity.is_in(features));
+    // A field that may be the one is `undecided-feature`'s.
+    let is_candidate = |miss: &NearMiss| miss.undecided && miss.feature == Feature::CmkIdentity;
+    let takers = takers.filter(|(_, features)| !features.near_misses.iter().any(is_candidate));
     let defects = takers.flat_map(|(resource, features)| {
         let overrides = context.overrides_of(resource).map_or(&[][..], |overrides| &overrides.keys);
         let is_settled =

@@ -20,10 +20,14 @@ fn mismatch(resource: &ResourceType) -> Option<Defect> {
     let usual = operations().max_by_key(|operation| (company(operation), operation.method == Method::Get))?;
     let tag = usual.tags.first()?;
     let strays = operations().filter(|operation| !share_a_tag(operation, usual)).collect_vec();
-    let methods = strays.iter().map(|stray| stray.method).join(" and ");
-    let theirs = strays.first()?.tags.first().map_or("no tag".to_owned(), |tag| format!("the tag `{tag}`"));
-    let message = format!("{methods} has {theirs}, while {} on the same path has `{tag}`.", usual.method);
-    let defect = Defect::new(Scope::of(resource), &place(strays[0]), message, format!("Tag {methods} with `{tag}`."));
+    let first = strays.first()?;
+    let tagged = |stray: &&Operation| match stray.tags.first() {
+        Some(tag) => format!("{} has `{tag}`", stray.method),
+        None => format!("{} has none", stray.method),
+    };
+    let message =
+        format!("{} has the tag `{tag}`, but on the same path {}.", usual.method, strays.iter().map(tagged).join(", "));
+    let defect = Defect::new(Scope::of(resource), &place(first), message, format!("Tag them all with `{tag}`."));
     let edits = strays.iter().map(|stray| Edit::set(&stray.origin.child("tags"), [tag.as_str()]));
     Some(defect.related(strays[1..].iter().chain([&usual]).map(|operation| place(operation))).patch(edits))
 }

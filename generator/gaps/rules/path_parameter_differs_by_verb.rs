@@ -37,7 +37,9 @@ fn check(context: &Context) -> Vec<Defect> {
                 "Use one definition of the parameter for every verb.",
             );
             let places = differing[1..].iter().map(|(_, other)| *other).chain([written]);
-            defects.push(defect.related(places.map(|parameter| parameter.origin.clone())));
+            // A GET that takes more names than the PUT is usually meant.
+            let is_unmeant = values(first).is_empty() || values(written).is_empty();
+            defects.push(defect.note_unless(is_unmeant).related(places.map(|parameter| parameter.origin.clone())));
         }
     }
     defects

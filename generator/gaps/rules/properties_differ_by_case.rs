@@ -1,5 +1,3 @@
-use std::sync::Arc;
-
 use super::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -8,20 +6,21 @@ pub static RULE: Rule = Rule {
     explanation: "Azure Resource Manager and Go's JSON decoder both ignore the case of names, so each can overwrite \
         the other.\n\n\
         Remove or rename one.",
-    cost: Cost::DEGRADING,
+    cost: Cost::NOTE,
     check: Check::Api(check),
 };
 
 fn check(context: &Context) -> Vec<Defect> {
-    let defects = context.properties().filter_map(|(owner, property)| {
-        let is_twin =
-            |other: &&Arc<Property>| other.name.eq_ignore_ascii_case(&property.name) && other.name < property.name;
-        let twin = context.api[owner].properties().iter().find(is_twin)?;
-        let message = format!("`{}` and `{}` differ only in letter case.", twin.name, property.name);
-        Some(
-            Defect::new(Scope::used(owner), &property.origin, message, "Remove or rename one.")
-                .related([twin.origin.clone()]),
-        )
+    let defects = context.schemas().flat_map(|(id, schema)| {
+        let seconds = schema.properties().iter().duplicates_by(|property| property.name.to_ascii_lowercase());
+        seconds.filter_map(move |second| {
+            let first = schema.properties().iter().find(|other| other.name.eq_ignore_ascii_case(&second.name))?;
+            let message = format!("`{}` and `{}` differ only in letter case.", first.name, second.name);
+            Some(
+                Defect::new(Scope::used(id), &second.origin, message, "Remove or rename one.")
+                    .related([first.origin.clone()]),
+            )
+        })
     });
     defects.collect()
 }

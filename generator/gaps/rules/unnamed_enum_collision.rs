@@ -19,7 +19,7 @@ fn check(context: &Context) -> Vec<Defect> {
         let name = &group[0].name;
         let message = format!("{} different enums have no `x-ms-enum` name, so all take their property's name, `{name}`, and collide. This keeps the whole API version out of the Go SDK.", group.len());
         let defect = Defect::new(Scope::Api, group[0].origin(), message, "Give each enum its own name in `x-ms-enum`.");
-        defect.about(&**name).related(group[1..].iter().map(|member| member.origin().clone())).patch(enums.rename(group))
+        defect.among_equals().about(&**name).related(group[1..].iter().map(|member| member.origin().clone())).patch(enums.rename(group))
     });
     defects.collect()
 }
