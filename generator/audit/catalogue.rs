@@ -17,7 +17,11 @@ pub fn read(specs: &Specs, patterns: &TypePatterns) -> Inventory<Version> {
         let detector = Detector::new(api);
         let chosen = api.resources.iter().filter(|resource| patterns.matches(&resource.name));
         let entries = chosen.map(|resource| {
-            let features = detector.features(resource);
+            let mut features = detector.features(resource);
+            // The member of the body is better evidence than its schema, which many services share.
+            if let Some((identity, body)) = features.identity.as_mut().zip(resource.path.put_body()) {
+                identity.origin = identity.path.property(api, body).map_or(&identity.origin, |it| &it.origin).clone();
+            }
             let identity_is_ancestors = features.identity.as_ref().is_some_and(|it| is_ancestors(api, resource, it));
             (Listing::new(api, resource), Version { features, identity_is_ancestors })
         });

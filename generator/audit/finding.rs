@@ -104,7 +104,11 @@ impl Finding {
         let (name, mapping) = (&subject.resource.name, subject.mapping);
         let Outlook { status, since, words, offer: (path, offered), upgrade } =
             Outlook::of(supply, mapping, upgrades, locator);
-        let caveat = if subject.siblings.is_empty() { "" } else { " (for the type, which other resources share)" };
+        let caveat = if subject.siblings.is_empty() || status == Status::Unknown {
+            ""
+        } else {
+            "; other resources share its type"
+        };
         Self {
             terraform_resource: name.clone(),
             type_name: mapping.type_name.clone(),

@@ -61,6 +61,11 @@ impl Outlook {
                 let words = format!("the specs of {in_use} offer one, but the SDK's model of that version does not");
                 Self::new(Status::Unknown, None, words, in_specs(source))
             }
+            Supply::OtherKind { source, sibling } => {
+                let since = &source.listing.version;
+                let words = format!("{since} offers one, but perhaps only for the newer kind that `{sibling}` manages");
+                Self::new(Status::Unknown, None, words, in_specs(source))
+            }
             Supply::Untold(source) => {
                 let words =
                     format!("other versions offer one, but neither the specs nor a vendored SDK describe {in_use}");

@@ -50,7 +50,7 @@ impl SdkModel {
         Detector::new(&self.api).features(&self.api.resources[0])
     }
 
-    /// The Go field at `path` or, where that lies inside a type of the SDK's helpers, the field of that type.
+    /// The Go field at `path`, or the common identity that holds it.
     pub fn find(&self, path: &PropertyPath) -> Option<Location> {
         let origin = &path.property(&self.api, self.body)?.origin;
         Some(Location { file: origin.file.clone(), line: *self.lines.get(origin)? })
@@ -123,7 +123,8 @@ impl Reader<'_> {
         let origin = Origin::new(path, "").child(name);
         let properties = fields.iter().filter_map(|field| self.field(*field, &origin, depth + 1));
         let properties = properties.sorted_by(|a, b| a.name.cmp(&b.name)).collect();
-        let discriminator = file.function(None, &format!("Unmarshal{name}Implementation"));
+        let unmarshal = format!("Unmarshal{name}Implementation");
+        let discriminator = file.functions().find(|function| function.name.eq_ignore_ascii_case(&unmarshal));
         let discriminator = discriminator.and_then(|function| self.discriminator(function.node, depth));
         let shape = Shape::Object(Box::new(Object { properties, discriminator, ..Object::default() }));
         self.schemas[id.0] = Schema { origin, name: Some(name.to_owned()), shape, ..Schema::default() };

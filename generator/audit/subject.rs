@@ -41,6 +41,14 @@ impl<'a> Subject<'a> {
         mapped.iter().filter_map(subject).collect()
     }
 
+    /// The sibling that uses the newest version, if that is newer than this resource's.
+    pub fn newer_sibling(&self) -> Option<&'a Resource> {
+        let versions =
+            self.siblings.iter().filter_map(|sibling| Some((*sibling, &sibling.mapping.as_ref().ok()?.version)));
+        let (sibling, version) = versions.max_by_key(|(_, version)| *version)?;
+        (*version > self.mapping.version).then_some(sibling)
+    }
+
     /// The resource itself, then its companions.
     pub fn family(&self) -> impl Iterator<Item = &'a Resource> {
         std::iter::once(self.resource).chain(self.companions.iter().copied())

@@ -40,6 +40,8 @@ pub enum Supply<'a> {
     Disputed(Source<'a>),
     /// Only previews have it.
     Preview { source: Source<'a>, doubt: Option<Doubt> },
+    /// Another version has it, but this sibling is the kind of the type that has moved on to newer versions.
+    OtherKind { source: Source<'a>, sibling: &'a str },
     /// Another version has it, and nothing tells what the version in use has.
     Untold(Source<'a>),
 }
@@ -102,6 +104,9 @@ impl<'a> Case<'a, '_> {
                 return Some(Supply::InSdk { path, field, since });
             }
         }
+        if let Some((source, sibling)) = later.first().zip(self.subject.newer_sibling()) {
+            return Some(Supply::OtherKind { source: source.clone(), sibling: &sibling.name });
+        }
         let stable = later.iter().filter(|source| !source.listing.preview).cloned().collect_vec();
         if !stable.is_empty() {
             return Some(Supply::Later(stable));
@@ -130,8 +135,13 @@ impl<'a> Case<'a, '_> {
                 read_only.chain(newest.near_misses.iter().map(|miss| &miss.path)).any(|miss| path.starts_with(miss))
             })
         };
+        // Deeper in a body, an identity is usually one that the service assigns.
+        let is_nested_identity = |offer: &Offer| {
+            matches!(self.feature, Feature::Identity | Feature::UserAssignedIdentity)
+                && offer.path.fields().next() != Some("identity")
+        };
         let mut new = self.offers(features);
-        new.retain(|offer| !rejected(&offer.path));
+        new.retain(|offer| !rejected(&offer.path) && !is_nested_identity(offer));
         let new = new.iter().filter(|_| self.provision.lacks(self.feature, &new));
         let mut candidates = sources.iter().rev().map(|source| &source.offer).chain(new);
         candidates.find_map(|offer| Some((offer.path.clone(), model.find(&offer.path)?)))

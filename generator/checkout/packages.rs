@@ -14,6 +14,8 @@ use crate::golang;
 
 /// By the provider's conventions these neither send requests nor declare a current schema.
 const INERT_PACKAGES: [&str; 3] = ["/migration", "/parse", "/validate"];
+/// Nor do these declare or write a resource.
+const INERT_FILES: [&str; 2] = ["_data_source.go", "_resource_list.go"];
 const MAX_EMBEDDING: usize = 3;
 
 pub struct Packages {
@@ -105,8 +107,10 @@ impl Packages {
             None if is_sdk(path) => (format!("vendor/{path}"), vec!["client.go".to_owned()]),
             None => return package,
         };
-        let files =
-            files.iter().filter(|name| !name.ends_with("_data_source.go")).map(|name| format!("{folder}/{name}"));
+        let files = files
+            .iter()
+            .filter(|name| !INERT_FILES.iter().any(|ending| name.ends_with(ending)))
+            .map(|name| format!("{folder}/{name}"));
         for name in files.filter(|name| self.root.join(name).is_file()) {
             match self.parse(&name) {
                 Ok(file) => package.add(&Scope::new(&self.module, path, &name, &file), &file),
@@ -185,7 +189,8 @@ impl Packages {
 
 impl Package {
     fn add(&mut self, scope: &Scope, file: &golang::File) {
-        for function in file.functions() {
+        // A flatten function only reads a reply.
+        for function in file.functions().filter(|function| !function.name.starts_with("flatten")) {
             let outline = Arc::new(scope.function(function));
             let Some(receiver) = function.receiver_type() else {
                 self.functions.insert(function.name.to_owned(), outline);

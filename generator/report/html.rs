@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::{Finding, Obstacle, Timeline, View};
+use super::{Block, Finding, Obstacle, Timeline, View};
 
 const SCRIPT: &str = include_str!("../../templates/report/page.js");
 const STYLE: &str = include_str!("../../templates/report/page.css");
@@ -46,7 +46,14 @@ fn data(view: &View) -> Value {
         "facets": view.timelines.iter().take(1).flat_map(|first| &first.facets).map(|(label, _)| label).collect_vec(),
         "types": view.timelines.iter().map(|entry| timeline(entry, &indexes)).collect_vec(),
         "obstacles": obstacles,
+        "appendices": view.blocks.iter().tuple_windows().filter_map(appendix).collect_vec(),
     })
+}
+
+/// A table under a heading of its own.
+fn appendix(blocks: (&Block, &Block)) -> Option<Value> {
+    let (Block::Heading(name), Block::Table(table)) = blocks else { return None };
+    Some(json!({ "name": name.to_lowercase(), "columns": table.columns, "rows": table.rows }))
 }
 
 fn finding(finding: &Finding) -> Value {

@@ -57,7 +57,7 @@ function typeDetail(type) {
 }
 
 function findingDetail(finding) {
-  const places = finding.places.map(([position, label]) => ["at", [element("code", "", position), " ", ...prose(label)]]);
+  const places = finding.places.map(([position, label]) => ["at", [element("div", "", ...prose(label)), element("code", "quiet", position)]]);
   const words = [finding.subject, ...finding.facts.map(([, value]) => value)].join(" ").toLowerCase().split(/[\s,@`]+/);
   const type = words.map((word) => typesByName.get(word)).find(Boolean);
   return [
@@ -108,7 +108,15 @@ const typesTable = {
   ],
 };
 
-const tables = report.findings ? [findingsTable, typesTable] : [typesTable];
+const appendixTable = ({ name, columns, rows }) => ({
+  name,
+  items: rows,
+  detail: (row) => [facts(columns.map((label, index) => [label, prose(row[index])]))],
+  text: (row) => row.join(" "),
+  columns: columns.map((label, index) => ({ label, wide: true, value: (row) => row[index], cell: (row) => prose(row[index]) })),
+});
+
+const tables = [...(report.findings ? [findingsTable] : []), typesTable, ...report.appendices.map(appendixTable)];
 const rows = byId("rows");
 let table, matches, selected, order;
 

@@ -2,6 +2,7 @@
 
 mod command;
 mod features;
+mod key;
 mod mapping;
 mod provider;
 mod specs;

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::provider::{Resource, Sdk, WIDGET, sdk_folder};
-use crate::specs::{any_identity, object, widgets, with_key};
+use crate::specs::{any_identity, object, spec, widgets, with_key};
 use crate::support::write;
 use crate::{NOTHING, Scene};
 
@@ -103,13 +103,40 @@ fn with_neither_spec_nor_sdk_the_status_is_unknown() {
 
 #[test]
 fn what_can_be_done_today_comes_first() {
-    let resources =
-        [Resource { name: "a_widget", ..WIDGET }, Resource { name: "b_widget", version: "2024-01-01", ..WIDGET }];
-    let scene = Scene::new(&resources, &[bare(), widgets("2024-01-01", any_identity())]);
-    assert_eq!(
-        scene.findings(),
-        ["b_widget identity available 2024-01-01", "a_widget identity needs_upgrade 2024-01-01"]
-    );
+    let zipper = Resource { name: "zipper", plural: "zippers", version: "2022-01-01", ..WIDGET };
+    let specs = [spec("zippers", "2022-01-01", any_identity()), bare(), widgets("2024-01-01", any_identity())];
+    let expected = ["zipper identity available 2022-01-01", "widget identity needs_upgrade 2024-01-01"];
+    assert_eq!(Scene::new(&[WIDGET, zipper], &specs).findings(), expected);
+}
+
+#[test]
+fn no_upgrade_is_promised_to_a_kind_that_a_sibling_has_left_behind() {
+    let classic = Resource { name: "classic_widget", version: "2020-01-01", ..WIDGET };
+    let specs = [widgets("2020-01-01", json!({})), bare(), widgets("2024-01-01", any_identity())];
+    let expected = ["widget identity needs_upgrade 2024-01-01", "classic_widget identity unknown -"];
+    assert_eq!(Scene::new(&[WIDGET, classic], &specs).findings(), expected);
+}
+
+#[test]
+fn the_sdk_shows_a_key_of_a_subtype() {
+    let resource = Resource { fills: "payload = api.SealedWidget{}", ..NEWER_THAN_THE_SPECS };
+    let scene = Scene::new(&[resource], &[bare()]);
+    let folder = sdk_folder(&scene.path("provider"), &resource);
+    let base = r#"package widgets
+type Body interface{}
+type BaseBodyImpl struct { Kind string `json:"kind"` }
+func UnmarshalBodyImplementation(input []byte) (Body, error) {
+	value := temp["kind"]
+	if strings.EqualFold(value, "Sealed") {
+		var out SealedWidget
+		return out, nil
+	}
+}
+"#;
+    write(&folder.join("model_body.go"), base);
+    let sealed = "package widgets\ntype SealedWidget struct { URL *string `json:\"keyEncryptionKeyUrl\"` }\n";
+    write(&folder.join("model_sealedwidget.go"), sealed);
+    assert_eq!(scene.findings(), ["widget cmk available 2026-01-01"]);
 }
 
 #[test]
@@ -138,4 +165,13 @@ fn a_preview_that_may_lead_nowhere_is_a_note() {
     }
     let hopeful = Scene::new(&[WIDGET], &[bare(), widgets("2024-01-01-preview", any_identity())]);
     assert!(hopeful.audit(&[]).stdout.contains("preview_only[identity]"));
+}
+
+#[test]
+fn the_sdk_alone_does_not_vouch_for_a_nested_identity() {
+    let resource = Resource { model: "Properties *Settings `json:\"properties\"`", ..NEWER_THAN_THE_SPECS };
+    let scene = Scene::new(&[resource], &[bare()]);
+    let settings = "package widgets\ntype Settings struct { Disk *identity.SystemAssigned `json:\"diskIdentity\"` }\n";
+    write(&sdk_folder(&scene.path("provider"), &resource).join("model_settings.go"), settings);
+    assert_eq!(scene.findings(), NOTHING);
 }

@@ -35,7 +35,9 @@ fn scene() -> TempDir {
     specs::write_specs(&folder.path().join("specs"), &all);
     let before = specs::widgets("2023-01-01", json!({ "colour": { "type": "string" } }));
     specs::write_specs(&folder.path().join("before"), &[before]);
-    provider::write_provider(&folder.path().join("provider"), &[provider::WIDGET]);
+    let note =
+        provider::Resource { name: "note", import_id: Some("https://widget.example/notes/1"), ..provider::WIDGET };
+    provider::write_provider(&folder.path().join("provider"), &[provider::WIDGET, note]);
     folder
 }
 

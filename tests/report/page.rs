@@ -44,6 +44,10 @@ fn a_finding_shows_its_types_timeline_and_spec_text_as_text() {
 
         page.press(&format!("{TAB}{TAB}{ENTER}"));
         assert!(page.texts(TYPES).contains(&"Contoso.Factory/widgets".to_owned()), "{command}");
+        if command.starts_with("audit") {
+            page.press(&format!("{TAB}{ENTER}"));
+            assert_eq!(page.texts(TYPES), ["azurerm_note"]);
+        }
         page.assert_quiet();
     }
 }

@@ -1,0 +1,24 @@
+//! A real checkout against the answer key.
+
+use itertools::Itertools;
+
+use crate::support::{armsmith, corpus_2023, key, repository, run};
+
+#[test]
+#[ignore = "needs ARMSMITH_AZURERM_2023, a checkout of v3.78.0"]
+fn v3_78_lacks_what_was_added_later_and_nothing_that_it_had() {
+    let provider = std::env::var("ARMSMITH_AZURERM_2023").unwrap();
+    let flags = ["audit", "--format", "json", "--provider", &provider, "--specs"];
+    let report = run(armsmith(repository()).args(flags).arg(corpus_2023())).exits(0).json();
+    let find = |resource: &str, feature: &str| {
+        let mut findings = report["findings"].as_array().unwrap().iter();
+        findings.find(|finding| finding["terraform_resource"] == resource && finding["feature"] == feature)
+    };
+    let wrong = key("audit.tsv").into_iter();
+    let wrong =
+        wrong.filter(|row| find(&row["terraform_resource"], &row["feature"]).is_some() != (row["expect"] == "missing"));
+    assert_eq!(wrong.collect_vec(), []);
+
+    let front_door = find("azurerm_cdn_frontdoor_profile", "identity").unwrap();
+    assert_eq!([&front_door["status"], &front_door["since"]], ["blocked", "2023-05-01"]);
+}
