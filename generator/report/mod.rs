@@ -11,7 +11,7 @@ mod text;
 mod timeline;
 mod view;
 
-pub use gate::{GateArgs, Graded, Verdict, fingerprint};
+pub use gate::{GateArgs, Graded, fingerprint};
 pub use markdown::{inline as inline_markdown, render as markdown};
 pub use output::{FindingsOutput, FullOutput, PlainOutput, TableOutput, print};
 pub use text::one_line;
