@@ -76,8 +76,23 @@ impl Server {
     }
 
     pub fn serve_until_interrupted(self) -> Result<()> {
-        self.runtime.block_on(tokio::signal::ctrl_c()).into_diagnostic()
+        self.runtime.block_on(interruption()).into_diagnostic()
     }
+}
+
+/// A script stops it with `kill`, and the certificate's file should go then too.
+#[cfg(unix)]
+async fn interruption() -> std::io::Result<()> {
+    let mut terminated = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
+    tokio::select! {
+        interrupted = tokio::signal::ctrl_c() => interrupted,
+        _ = terminated.recv() => Ok(()),
+    }
+}
+
+#[cfg(not(unix))]
+async fn interruption() -> std::io::Result<()> {
+    tokio::signal::ctrl_c().await
 }
 
 async fn accept(listener: TcpListener, tls: Arc<ServerConfig>, emulator: Shared) {
