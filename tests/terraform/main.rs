@@ -4,8 +4,13 @@
 mod harness;
 
 mod acceptance;
+mod encryption;
 mod faults;
+mod hcl;
+mod identity;
+mod key_vault;
 mod lifecycle;
+mod state;
 #[path = "../support/mod.rs"]
 mod support;
 mod vault_reports;

@@ -4,7 +4,7 @@ use super::compare::{entry, name_of, pair, same};
 use super::{Marks, Memory, default_of, is_displaced, object_of};
 use crate::diagnostic::{Diagnostic, Path, Step};
 use crate::identity::Kinds;
-use crate::key::KeyRemoval;
+use crate::key::{KEY_ID, KeyRemoval};
 use crate::schema::{Attribute, Presence, Role, Type};
 use crate::value::Value;
 
@@ -75,8 +75,14 @@ impl Planner {
             }
             planned
         });
-        if matches!(holder, Role::Identity(_)) {
-            plan_principal(&mut planned, before.value);
+        match holder {
+            Role::Identity(_) => plan_principal(&mut planned, before.value),
+            // What a key block exports is about its key.
+            Role::Key(_) if planned.get(KEY_ID) != before.value.get(KEY_ID) => {
+                let exports = attributes.iter().filter(|attribute| attribute.presence == Presence::Computed);
+                exports.for_each(|export| planned.set(export.name, Value::Unknown));
+            }
+            _ => {}
         }
         planned
     }
