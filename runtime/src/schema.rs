@@ -89,6 +89,12 @@ pub(crate) enum Role {
     Timeouts,
 }
 
+/// The attributes at the top of a resource, and the role of the object that they make up.
+pub(crate) struct Schema {
+    pub attributes: Vec<Attribute>,
+    pub role: Role,
+}
+
 /// An argument, an exported attribute or a block.
 #[derive(Clone, Copy)]
 pub struct Attribute {

@@ -121,6 +121,20 @@ fn a_versionless_key_never_gains_a_version(case: Case) {
     }
 }
 
+on_samples!(a_key_that_was_switched_off_lends_the_next_one_nothing);
+fn a_key_that_was_switched_off_lends_the_next_one_nothing(case: Case) {
+    case.apply(&account(SYSTEM_IDENTITY));
+    let old = json!({ "keyvaulturi": "https://kv1.vault.azure.net/", "keyname": "old", "keyversion": VERSIONS[0] });
+    let dormant = json!({ "keySource": "Microsoft.Storage", "keyvaultproperties": old, "identity": { "userAssignedIdentity": identity_id("old") } });
+    case.arm.edit(&account_id(), json!({ "properties": { "encryption": dormant } }));
+    case.apply(&account(&format!("{SYSTEM_IDENTITY}{}", key_block(KEY, ""))));
+    let stored = encryption(&case, &account_id());
+    assert_eq!(
+        [&stored["keyvaultproperties"]["keyversion"], &stored["identity"]["userAssignedIdentity"]],
+        [&Value::Null; 2]
+    );
+}
+
 // hashicorp/terraform-provider-azurerm#26392
 on_samples!(a_key_may_be_in_a_vault_or_an_hsm_of_any_cloud);
 fn a_key_may_be_in_a_vault_or_an_hsm_of_any_cloud(case: Case) {

@@ -58,11 +58,7 @@ fn items_live_in_another_subscription(case: Case) {
 
     case.destroy();
     assert_eq!(stored(&case, "/secrets/item")["error"]["code"], "SecretNotFound");
-    assert_eq!(
-        case.arm.call_vault("contoso1", "GET", "/deletedkeys/item", Value::Null).status,
-        200,
-        "nothing is purged"
-    );
+    assert!(!case.arm.requests().iter().any(|request| request.path.starts_with("/deleted")), "nothing is purged");
     let is_listing = |path: &str| ["/vaults", "/resources", "/secrets", "/keys"].iter().any(|end| path.ends_with(end));
     assert!(!case.arm.requests().iter().any(|request| is_listing(&request.path)));
 }
@@ -85,10 +81,8 @@ fn an_item_leaves_the_state_only_on_proof(case: Case) {
     case.apply(&item("secret", "value = \"v\""));
     let state = case.state(SECRET);
     let unreachable = json!({ "host": "contoso1.vault", "unreachable": true, "times": "always" });
-    for fault in [
-        unreachable.clone(),
-        json!({ "host": "contoso1.vault", "status": 403, "code": "Forbidden", "times": "always" }),
-    ] {
+    let refusal = |status: u16, code: &str| json!({ "host": "contoso1.vault", "status": status, "code": code, "times": "always" });
+    for fault in [unreachable.clone(), refusal(403, "Forbidden"), refusal(404, "VaultNotFound")] {
         case.arm.fault(fault);
         assert!(case.run(&["apply", "-auto-approve"]).exits(1).stderr.contains("Could not read"));
         assert_eq!(case.state(SECRET), state);
@@ -121,6 +115,24 @@ fn items_outlast_throttling(case: Case) {
     case.destroy();
     let requests = case.arm.requests();
     assert!(requests.iter().filter(|request| request.status == Some(429)).count() * 3 >= requests.len() * 9 / 10);
+}
+
+on_samples!(only_a_real_change_makes_a_new_version);
+fn only_a_real_change_makes_a_new_version(case: Case) {
+    seed_vault(&case);
+    let with = |subject: &str| {
+        let policy = format!("policy = {{ issuer = {{ name = \"Self\" }}, x509_props = {{ subject = {subject:?} }} }}");
+        item("key", "kty = \"RSA\"\nkey_size = 2048") + &item("certificate", &policy).replace("\"item\"", "\"site\"")
+    };
+    let versions =
+        || [KEY, "arm_key_vault_certificate.it"].map(|address| case.state(address).unwrap()["version"].clone());
+    case.apply(&with("CN=a"));
+    let first = versions();
+    // No reply tells a key's size, so the import lacks it.
+    case.run(&["state", "rm", KEY]).exits(0);
+    case.import(KEY, &format!("{}/keys/item", central_vault_id()));
+    assert!(case.apply(&with("CN=b")).stdout.contains("0 added, 2 changed, 0 destroyed"));
+    assert!(versions()[0] == first[0] && versions()[1] != first[1]);
 }
 
 on_samples!(a_write_only_value_stays_out_of_the_state);

@@ -14,7 +14,7 @@ pub(crate) use memory::{Marks, Memory};
 pub(crate) use plan::{Plan, plan};
 pub(crate) use refresh::{Reveal, refresh, settle};
 pub(crate) use request::{Change, with_idle_switches};
-pub(crate) use validate::{secrets, validate, validate_key};
+pub(crate) use validate::{secrets, validate};
 
 use crate::model::Json;
 use crate::schema::{Attribute, Type};

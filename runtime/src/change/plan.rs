@@ -5,7 +5,7 @@ use super::{Marks, Memory, default_of, is_displaced, object_of};
 use crate::diagnostic::{Diagnostic, Path, Step};
 use crate::identity::Kinds;
 use crate::key::{KEY_ID, KeyRemoval};
-use crate::schema::{Attribute, Presence, Role, Type};
+use crate::schema::{Attribute, Presence, Role, Schema, Type};
 use crate::value::Value;
 
 #[derive(Default)]
@@ -17,10 +17,10 @@ pub(crate) struct Plan {
 }
 
 /// Plans a create, where `prior` is null, or an update.
-pub(crate) fn plan(attributes: &[Attribute], config: &Value, prior: &Value, memory: &Memory) -> Plan {
+pub(crate) fn plan(Schema { attributes, role }: &Schema, config: &Value, prior: &Value, memory: &Memory) -> Plan {
     let mut planner = Planner { imported: memory.imported, plan: Plan::default() };
     let before = Before { value: prior, marks: &memory.configured, exists: !prior.is_null() };
-    let mut state = planner.object(attributes, Role::Plain, config, before, &Path::default());
+    let mut state = planner.object(attributes, *role, config, before, &Path::default());
     if !prior.is_null() && state != *prior {
         forget_volatile(attributes, config, &mut state);
     }
@@ -79,7 +79,9 @@ impl Planner {
             Role::Identity(_) => plan_principal(&mut planned, before.value),
             // What a key block exports is about its key.
             Role::Key(_) if planned.get(KEY_ID) != before.value.get(KEY_ID) => {
-                let exports = attributes.iter().filter(|attribute| attribute.presence == Presence::Computed);
+                let exports = attributes
+                    .iter()
+                    .filter(|attribute| attribute.presence == Presence::Computed && attribute.name != "id");
                 exports.for_each(|export| planned.set(export.name, Value::Unknown));
             }
             _ => {}

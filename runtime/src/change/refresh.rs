@@ -2,7 +2,7 @@
 
 use super::compare::{counterparts, echoes, entry, pair, same, same_items};
 use super::{Marks, object_of};
-use crate::schema::{Attribute, Presence, Role, Type};
+use crate::schema::{Attribute, Presence, Role, Schema, Type};
 use crate::value::Value;
 
 /// Which identities and keys enter a state that lacks them. The rest belong to someone else.
@@ -15,8 +15,8 @@ pub(crate) enum Reveal {
 }
 
 /// The `remote` values, in the `prior` state's spelling and order wherever they mean the same.
-pub(crate) fn refresh(attributes: &[Attribute], prior: &Value, remote: &Value, marks: &Marks, reveal: Reveal) -> Value {
-    reveal.object(attributes, Role::Plain, prior, remote, marks)
+pub(crate) fn refresh(schema: &Schema, prior: &Value, remote: &Value, marks: &Marks, reveal: Reveal) -> Value {
+    reveal.object(&schema.attributes, schema.role, prior, remote, marks)
 }
 
 impl Reveal {

@@ -11,19 +11,13 @@ use crate::timeouts;
 use crate::value::Value;
 
 /// Checks what is known of a configuration. No message quotes a value, which may be a secret.
-pub(crate) fn validate(attributes: &[Attribute], config: &Value) -> Vec<Diagnostic> {
+pub(crate) fn validate(attributes: &[Attribute], role: Role, config: &Value) -> Vec<Diagnostic> {
     let identity = attributes.iter().find(
         |attribute| matches!(attribute.role, Role::Identity(shape) if !matches!(shape.ids, IdentityIds::Nowhere)),
     );
     let mut checker = Checker { identity: identity.map(|identity| config.get(identity.name)), found: Vec::new() };
     checker.object(attributes, config, &Path::default());
-    checker.found
-}
-
-/// Checks the arguments of a key that stands alone, away from its resource's identity.
-pub(crate) fn validate_key(shape: &KeyShape, arguments: &[Attribute], config: &Value) -> Vec<Diagnostic> {
-    let mut checker = Checker { identity: None, found: validate(arguments, config) };
-    checker.key(shape, config, &Path::default());
+    checker.as_a_whole(attributes, role, config, &Path::default());
     checker.found
 }
 
@@ -77,6 +71,15 @@ impl Checker<'_> {
         }
     }
 
+    fn as_a_whole(&mut self, attributes: &[Attribute], role: Role, object: &Value, path: &Path) {
+        match role {
+            Role::Identity(shape) => self.identity(shape, object, path),
+            Role::Key(shape) => self.key(shape, object, path),
+            Role::Timeouts => self.timeouts(attributes, object, path),
+            _ => {}
+        }
+    }
+
     fn choice(&mut self, names: &[&str], required: bool, config: &Value, path: &Path) {
         let set = || names.iter().map(|name| config.get(name)).filter(|value| !value.is_null());
         if set().filter(|value| **value != Value::Unknown).count() > 1 || required && set().count() == 0 {
@@ -91,12 +94,7 @@ impl Checker<'_> {
             (_, Value::Null | Value::Unknown) => {}
             (Type::Object(attributes), _) => {
                 self.object(attributes, value, path);
-                match attribute.role {
-                    Role::Identity(shape) => self.identity(shape, value, path),
-                    Role::Key(shape) => self.key(shape, value, path),
-                    Role::Timeouts => self.timeouts(attributes, value, path),
-                    _ => {}
-                }
+                self.as_a_whole(attributes, attribute.role, value, path);
             }
             (Type::List(item) | Type::Set(item), Value::List(items)) => {
                 self.size(attribute, items.len(), path);

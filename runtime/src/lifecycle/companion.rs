@@ -6,11 +6,12 @@ use super::subject::check_id;
 use super::write::{Intent, Remote};
 use super::{Apply, Lifecycle, Subject};
 use crate::azure::{Client, Settings};
-use crate::change::{self, Marks, Plan, same_key};
+use crate::change::{Marks, same_key};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::hooks::AnyHooks;
 use crate::key::{KEY_ID, KeyRemoval, KeyShape};
-use crate::schema::{Attribute, Role, Type};
+use crate::schema::{Attribute, Role, Schema, Type};
+use crate::timeouts;
 use crate::value::Value;
 
 const PARENT_ID: &str = "parent_id";
@@ -28,32 +29,22 @@ impl Lifecycle for Companion {
         "Sets the customer-managed key of a resource that already exists, so that its system-assigned identity can be granted the key first.".to_owned()
     }
 
-    fn attributes(&self) -> Vec<Attribute> {
+    fn schema(&self) -> Schema {
+        let id = Attribute::computed("id", Type::String).doc("The parent's ID.");
         let parent = Attribute::required(PARENT_ID, Type::String).force_new().doc("The ID of the resource to encrypt.");
-        let own = [
-            Attribute::computed("id", Type::String).doc("The parent's ID."),
-            Attribute { role: Role::Address, ..parent },
-        ];
         // Replacing the companion would not replace the parent, so it could change nothing more.
-        own.into_iter()
-            .chain(self.arguments().iter().map(|argument| Attribute { force_new: false, ..*argument }))
-            .collect()
+        let arguments = self.block.kind.attributes().into_iter().flatten();
+        let arguments = arguments.map(|argument| Attribute { force_new: false, ..*argument });
+        let own = [id, Attribute { role: Role::Address, ..parent }, timeouts::OF_RESOURCE];
+        Schema { attributes: own.into_iter().chain(arguments).collect(), role: self.block.role }
     }
 
     fn hooks(&self) -> Option<&dyn AnyHooks> {
         None
     }
 
-    fn validate(&self, config: &Value) -> Vec<Diagnostic> {
-        let mut found = change::validate_key(self.shape, self.arguments(), config);
-        found.extend(check_id(self.parent.resource.id, PARENT_ID, config));
-        found
-    }
-
-    fn amend(&self, plan: &mut Plan, _: &Value, prior: &Value) {
-        if self.names_one_key(&plan.state, prior) {
-            plan.state.set(KEY_ID, prior.get(KEY_ID).clone());
-        }
+    fn check_address(&self, config: &Value) -> Vec<Diagnostic> {
+        check_id(self.parent.resource.id, PARENT_ID, config).into_iter().collect()
     }
 
     fn id(&self, state: &Value, _: &Settings) -> Result<String> {
@@ -68,7 +59,7 @@ impl Lifecycle for Companion {
         self.parent.resource.id.split(id)?;
         let mut remote = Remote::new(&self.parent, client, id);
         let Some(reply) = remote.get().await? else { return Ok(None) };
-        Ok(self.key_of(id, &remote.values(&reply, &self.in_parent(prior, &[])).await?, prior))
+        Ok(self.key_of(&remote.values(&reply, &self.in_parent(prior, &[])).await?))
     }
 
     async fn create(&self, client: &Client, apply: &Apply) -> Result<Value> {
@@ -88,8 +79,7 @@ impl Lifecycle for Companion {
         let marks = apply.memory.configured.clone().under(self.block);
         let (whole, before) = (self.in_parent(config, others), self.in_parent(prior, others));
         let values = remote.converge(reply, Intent { config: &whole, prior: &before, marks: &marks }).await?;
-        self.key_of(id, &values, config)
-            .ok_or_else(|| Error::new(format!("Azure accepted the key, but {id} reports none.")))
+        self.key_of(&values).ok_or_else(|| Error::new(format!("Azure accepted the key, but {id} reports none.")))
     }
 
     async fn delete(&self, client: &Client, id: &str, prior: &Value) -> Result<()> {
@@ -101,7 +91,7 @@ impl Lifecycle for Companion {
         let mut remote = Remote::new(&self.parent, client, id);
         let Some(reply) = remote.get().await? else { return Ok(()) };
         let before = self.in_parent(prior, &[]);
-        if self.key_of(id, &remote.values(&reply, &before).await?, prior).is_some() {
+        if self.key_of(&remote.values(&reply, &before).await?).is_some() {
             remote.converge(reply, Intent { config: &Value::Null, prior: &before, marks: &Marks::default() }).await?;
         }
         Ok(())
@@ -109,10 +99,6 @@ impl Lifecycle for Companion {
 }
 
 impl Companion {
-    fn arguments(&self) -> &'static [Attribute] {
-        self.block.kind.attributes().unwrap_or_default()
-    }
-
     fn names_one_key(&self, left: &Value, right: &Value) -> bool {
         let urls = left.get(KEY_ID).as_str().zip(right.get(KEY_ID).as_str());
         urls.is_some_and(|(left, right)| same_key(self.shape, left, right))
@@ -129,15 +115,11 @@ impl Companion {
         parent
     }
 
-    /// The companion's values, given the parent's. The key keeps its spelling in `known`.
-    fn key_of(&self, id: &str, parent: &Value, known: &Value) -> Option<Value> {
-        let keys = parent.get(self.block.name).blocks();
-        let mut key = keys.first()?.clone();
-        if self.names_one_key(&key, known) {
-            key.set(KEY_ID, known.get(KEY_ID).clone());
-        }
+    /// The companion's values, given the parent's.
+    fn key_of(&self, parent: &Value) -> Option<Value> {
+        let mut key = parent.get(self.block.name).blocks().first()?.clone();
         key.set("id", parent.get("id").clone());
-        key.set(PARENT_ID, id.into());
+        key.set(PARENT_ID, parent.get("id").clone());
         Some(key)
     }
 }

@@ -10,12 +10,12 @@ use super::plane::{Endpoint, Endpoints, Plane};
 use super::subject::{already_exists, name_is_held};
 use super::{Apply, Lifecycle, Subject};
 use crate::azure::{Client, Settings};
-use crate::change::{Change, Marks, Plan, Reveal, desired, refresh};
+use crate::change::{self, Change, Marks, Memory, Plan, Reveal, desired, refresh};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::hooks::AnyHooks;
 use crate::item::NestedItem;
 use crate::model::{Json, Reply};
-use crate::schema::{Attribute, Presence, Role, Type};
+use crate::schema::{Attribute, Presence, Role, Schema, Type};
 use crate::value::Value;
 
 const VERSION: &str = "version";
@@ -37,37 +37,35 @@ impl Lifecycle for Item {
         self.subject.resource.moved
     }
 
-    fn attributes(&self) -> Vec<Attribute> {
-        self.subject.attributes()
+    fn schema(&self) -> Schema {
+        self.subject.schema()
     }
 
     fn hooks(&self) -> Option<&dyn AnyHooks> {
         self.subject.hooks.as_deref()
     }
 
-    fn validate(&self, config: &Value) -> Vec<Diagnostic> {
-        self.subject.validate(config)
+    fn check_address(&self, config: &Value) -> Vec<Diagnostic> {
+        self.subject.check_address(config)
     }
 
     /// A change that PATCH can't make gives a new version, of which only the name is known.
-    fn amend(&self, plan: &mut Plan, config: &Value, prior: &Value) {
-        let attributes = self.attributes();
-        let is_retriggered = |attribute: &Attribute| {
-            matches!(attribute.role, Role::Local) && config.get(attribute.name) != prior.get(attribute.name)
-        };
-        let change = Change {
-            before: self.subject.expand(prior),
-            after: self.subject.expand(&with_stand_ins(&attributes, &plan.state)),
-        };
-        if attributes.iter().any(is_retriggered) || !change.members().iter().all(|member| self.takes_patch_of(member)) {
-            let mut fresh = crate::change::plan(&self.schema(), config, &Value::Null, &Default::default()).state;
-            for attribute in &attributes {
-                if matches!(attribute.role, Role::Address) || attribute.name == VERSIONLESS_ID {
-                    fresh.set(attribute.name, plan.state.get(attribute.name).clone());
-                }
-            }
+    fn plan(&self, config: &Value, prior: &Value, memory: &Memory) -> Plan {
+        let schema = self.schema();
+        let mut plan = change::plan(&schema, config, prior, memory);
+        if prior.is_null() || config.is_null() {
+            return plan;
+        }
+        let address = schema.attributes.iter().filter(|attribute| matches!(attribute.role, Role::Address));
+        let address: Vec<&str> = address.map(|attribute| attribute.name).collect();
+        if !plan.replace.is_empty() || !self.can_patch(&schema.attributes, prior, &plan.state, memory) {
+            let mut fresh = change::plan(&schema, config, &Value::Null, &Memory::default()).state;
+            address.iter().chain(&[VERSIONLESS_ID]).for_each(|name| fresh.set(name, plan.state.get(name).clone()));
             plan.state = fresh;
         }
+        // A create-only argument belongs to one version, not to the item.
+        plan.replace.retain(|name| address.contains(name));
+        plan
     }
 
     fn id(&self, state: &Value, settings: &Settings) -> Result<String> {
@@ -87,7 +85,7 @@ impl Lifecycle for Item {
     async fn read(&self, client: &Client, id: &str, prior: &Value) -> Result<Option<Value>> {
         let Some(plane) = self.plane(client, id, prior).await? else { return Ok(None) };
         let response = plane.send(Method::Get, plane.own, None).await?;
-        if response.proves_absence(false) {
+        if plane.says_gone(&response) {
             return Ok(None);
         }
         // A disabled item exists, and refuses to be read.
@@ -103,10 +101,10 @@ impl Lifecycle for Item {
         if found.is_success() || found.has_code("Disabled") {
             return Err(already_exists(apply.id));
         }
-        if found.status != 404 {
+        if !plane.says_gone(&found) {
             return Err(found.error());
         }
-        let config = desired(&self.attributes(), apply.config, &Value::Null, &Value::Null, &Marks::default());
+        let config = desired(&self.schema().attributes, apply.config, &Value::Null, &Value::Null, &Marks::default());
         let (create, body) = (&self.routes.create, self.subject.expand(&config));
         let mut response = plane.send(create.method, create.path, Some(body.clone())).await?;
         if let (409, Some(deleted)) = (response.status, self.routes.deleted) {
@@ -121,14 +119,14 @@ impl Lifecycle for Item {
 
     async fn update(&self, client: &Client, apply: &Apply) -> Result<Value> {
         let Apply { id, config, prior, planned, memory } = *apply;
-        let (attributes, marks) = (self.attributes(), &memory.configured);
+        let (schema, marks) = (self.schema(), &memory.configured);
         let plane = self.existing_plane(client, apply).await?;
         let remote = self
             .read(client, id, prior)
             .await?
             .ok_or_else(|| Error::new(format!("{id} no longer exists. Plan again.")))?;
-        let current = refresh(&attributes, prior, &remote, marks, Reveal::Everything);
-        let after = self.subject.expand(&desired(&attributes, config, prior, &current, marks));
+        let current = refresh(&schema, prior, &remote, marks, Reveal::Everything);
+        let after = self.subject.expand(&desired(&schema.attributes, config, prior, &current, marks));
         if *planned.get(VERSION) == Value::Unknown {
             let response = plane.send(self.routes.create.method, self.routes.create.path, Some(after)).await?;
             return self.values(id, &plane.outcome(response, self.routes.pending).await?);
@@ -149,7 +147,7 @@ impl Lifecycle for Item {
     async fn delete(&self, client: &Client, id: &str, prior: &Value) -> Result<()> {
         let Some(plane) = self.plane(client, id, prior).await? else { return Ok(()) };
         let response = plane.send(Method::Delete, plane.own, None).await?;
-        let was_gone = response.proves_absence(false);
+        let was_gone = plane.says_gone(&response);
         if !was_gone {
             response.success()?;
         }
@@ -157,7 +155,7 @@ impl Lifecycle for Item {
             // The item shows as deleted only a while after the reply.
             let passing: &[u16] = if was_gone { &[409] } else { &[404, 409] };
             let response = plane.insist(Method::Delete, deleted, None, passing).await?;
-            if !response.proves_absence(false) {
+            if !plane.says_gone(&response) {
                 response.success()?;
             }
         }
@@ -166,6 +164,22 @@ impl Lifecycle for Item {
 }
 
 impl Item {
+    fn can_patch(&self, attributes: &[Attribute], prior: &Value, planned: &Value, memory: &Memory) -> bool {
+        let mut prior = prior.clone();
+        for attribute in attributes {
+            let value = planned.get(attribute.name);
+            if matches!(attribute.role, Role::Local) && value != prior.get(attribute.name) {
+                return false;
+            }
+            // An import could not read it, so the configuration is believed.
+            if memory.imported && attribute.unreturned && prior.get(attribute.name).is_null() {
+                prior.set(attribute.name, value.clone());
+            }
+        }
+        let after = self.subject.expand(&with_stand_ins(attributes, planned));
+        Change { before: self.subject.expand(&prior), after }.members().iter().all(|member| self.takes_patch_of(member))
+    }
+
     fn takes_patch_of(&self, member: &str) -> bool {
         self.routes.update.is_some() && self.subject.resource.takes_patch_of(member)
     }

@@ -11,7 +11,7 @@ use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::hooks::AnyHooks;
 use crate::model::Body;
 use crate::resource::SoftDelete;
-use crate::schema::Attribute;
+use crate::schema::Schema;
 use crate::value::Value;
 
 pub(crate) struct Managed(pub Subject);
@@ -26,16 +26,16 @@ impl Lifecycle for Managed {
         self.0.resource.moved
     }
 
-    fn attributes(&self) -> Vec<Attribute> {
-        self.0.attributes()
+    fn schema(&self) -> Schema {
+        self.0.schema()
     }
 
     fn hooks(&self) -> Option<&dyn AnyHooks> {
         self.0.hooks.as_deref()
     }
 
-    fn validate(&self, config: &Value) -> Vec<Diagnostic> {
-        self.0.validate(config)
+    fn check_address(&self, config: &Value) -> Vec<Diagnostic> {
+        self.0.check_address(config)
     }
 
     fn id(&self, state: &Value, settings: &Settings) -> Result<String> {

@@ -19,10 +19,10 @@ pub(crate) use session::{Outcome, Session};
 pub(crate) use subject::Subject;
 
 use crate::azure::{Client, Settings};
-use crate::change::{Memory, Plan};
+use crate::change::{self, Memory, Plan};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::hooks::AnyHooks;
-use crate::schema::Attribute;
+use crate::schema::Schema;
 use crate::value::Value;
 
 /// One create or update.
@@ -42,12 +42,7 @@ pub(crate) struct Apply<'a> {
 pub(crate) trait Lifecycle: Send + Sync {
     fn description(&self) -> String;
 
-    /// Without `timeouts`.
-    fn attributes(&self) -> Vec<Attribute>;
-
-    fn schema(&self) -> Vec<Attribute> {
-        self.attributes().into_iter().chain([crate::timeouts::OF_RESOURCE]).collect()
-    }
+    fn schema(&self) -> Schema;
 
     /// The old and new addresses of arguments that earlier states have elsewhere.
     fn moved(&self) -> &[(&str, &str)] {
@@ -56,18 +51,17 @@ pub(crate) trait Lifecycle: Send + Sync {
 
     fn hooks(&self) -> Option<&dyn AnyHooks>;
 
-    fn validate(&self, config: &Value) -> Vec<Diagnostic>;
+    /// Checks the arguments that make up the ID.
+    fn check_address(&self, config: &Value) -> Vec<Diagnostic>;
 
-    fn plan(&self, config: &Value, prior: &Value, memory: &Memory) -> Plan {
-        let mut plan = crate::change::plan(&self.schema(), config, prior, memory);
-        if !prior.is_null() && !config.is_null() {
-            self.amend(&mut plan, config, prior);
-        }
-        plan
+    fn validate(&self, config: &Value) -> Vec<Diagnostic> {
+        let Schema { attributes, role } = self.schema();
+        [change::validate(&attributes, role, config), self.check_address(config)].concat()
     }
 
-    /// Amends the plan of an update.
-    fn amend(&self, _plan: &mut Plan, _config: &Value, _prior: &Value) {}
+    fn plan(&self, config: &Value, prior: &Value, memory: &Memory) -> Plan {
+        change::plan(&self.schema(), config, prior, memory)
+    }
 
     /// The ID, in Resource Manager's form, of what a state or a configuration describes.
     fn id(&self, state: &Value, settings: &Settings) -> Result<String>;

@@ -67,6 +67,16 @@ impl<'a> Plane<'a> {
         self
     }
 
+    /// Whether a reply says that the item is gone, as in `SecretNotFound`. A stale name leads to a
+    /// front end that answers 404 about the parent, which is for Resource Manager to tell.
+    pub fn says_gone(&self, response: &Response) -> bool {
+        let noun = self.own.rsplit('/').nth(1).unwrap_or_default().trim_end_matches('s');
+        let is_about_item = |code: &str| {
+            ["", "Resource", noun].iter().any(|noun| code.eq_ignore_ascii_case(&format!("{noun}NotFound")))
+        };
+        response.status == 404 && response.error().code().is_some_and(is_about_item)
+    }
+
     pub async fn send(&self, method: Method, path: &'static str, body: Option<Json>) -> Result<Response> {
         self.send_to(method, &path_of(path, &self.address)?, body).await
     }

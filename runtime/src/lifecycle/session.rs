@@ -9,7 +9,7 @@ use crate::azure::{Client, Connection, Memo};
 use crate::change::{Marks, Memory, Reveal, refresh, secrets, settle};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::hooks::Operation;
-use crate::schema::{Attribute, Role};
+use crate::schema::Schema;
 use crate::timeouts;
 use crate::value::Value;
 
@@ -90,7 +90,7 @@ impl Session {
             if outcome.state.is_null() && operation == Operation::Create && job.client.progress().may_have_written {
                 let remains = kind.remains(&id);
                 if !remains.is_null() {
-                    outcome.state = settle(&job.attributes, planned, &remains);
+                    outcome.state = settle(&job.schema.attributes, planned, &remains);
                 }
             }
             result
@@ -101,20 +101,14 @@ impl Session {
     }
 
     fn job<'a>(&'a self, kind: &'a dyn Lifecycle, operation: Operation) -> Job<'a> {
-        Job {
-            kind,
-            operation,
-            attributes: kind.schema(),
-            client: Client::new(self.connection.clone()),
-            stop: &self.stop,
-        }
+        Job { kind, operation, schema: kind.schema(), client: Client::new(self.connection.clone()), stop: &self.stop }
     }
 }
 
 struct Job<'a> {
     kind: &'a dyn Lifecycle,
     operation: Operation,
-    attributes: Vec<Attribute>,
+    schema: Schema,
     client: Client,
     stop: &'a CancellationToken,
 }
@@ -129,7 +123,7 @@ impl Job<'_> {
         let work = async {
             self.before(prior).await?;
             let Some(remote) = self.kind.read(&self.client, &id, prior).await? else { return Ok(None) };
-            let state = refresh(&self.attributes, prior, &remote, marks, reveal);
+            let state = refresh(&self.schema, prior, &remote, marks, reveal);
             self.after(&state).await?;
             Ok(Some(state))
         };
@@ -151,8 +145,8 @@ impl Job<'_> {
                 return self.after(values).await;
             }
         };
-        outcome.state = settle(&self.attributes, apply.planned, &remote);
-        outcome.memory.configured = Marks::of(&self.attributes, Role::Plain, apply.config, &remote);
+        outcome.state = settle(&self.schema.attributes, apply.planned, &remote);
+        outcome.memory.configured = Marks::of(&self.schema.attributes, self.schema.role, apply.config, &remote);
         self.after(&outcome.state).await
     }
 
@@ -182,7 +176,7 @@ impl Job<'_> {
     fn report(&self, state: &Value, error: Option<&Error>) -> Vec<Diagnostic> {
         let mut diagnostics = std::mem::take(&mut self.client.progress().warnings);
         diagnostics.extend(error.map(|error| {
-            let secrets = secrets(&self.attributes, state).into_iter().filter(|secret| !secret.is_empty());
+            let secrets = secrets(&self.schema.attributes, state).into_iter().filter(|secret| !secret.is_empty());
             let detail = secrets.fold(error.to_string(), |text, secret| text.replace(&secret, "(sensitive value)"));
             Diagnostic::error(format!("Could not {} the resource", self.operation.name()), detail)
         }));

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use crate::azure::Settings;
-use crate::change;
 use crate::diagnostic::{Diagnostic, Error, Path, Result};
 use crate::hooks::AnyHooks;
 use crate::id::{IdFormat, is_segment};
 use crate::model::Json;
 use crate::resource::Resource;
-use crate::schema::{Attribute, Role};
+use crate::schema::{Attribute, Role, Schema};
+use crate::timeouts;
 use crate::value::Value;
 
 const SUBSCRIPTION: &str = "subscription_id";
@@ -43,8 +43,8 @@ impl Subject {
         Ok(values)
     }
 
-    /// The schema, with the ID's arguments marked as such.
-    pub fn attributes(&self) -> Vec<Attribute> {
+    /// The declared attributes, with the ID's arguments marked as such, and `timeouts`.
+    pub fn schema(&self) -> Schema {
         let format = self.resource.id;
         let parent = format.parent().map(|_| self.resource.parent_argument());
         let names: Vec<&str> = format.placeholders().map(|(name, _)| name).chain(parent).collect();
@@ -52,7 +52,8 @@ impl Subject {
             true => Attribute { role: Role::Address, force_new: true, ..*attribute },
             false => *attribute,
         };
-        self.resource.attributes.iter().map(mark).collect()
+        let attributes = self.resource.attributes.iter().map(mark).chain([timeouts::OF_RESOURCE]);
+        Schema { attributes: attributes.collect(), role: Role::Plain }
     }
 
     /// The ID that the arguments spell.
@@ -67,9 +68,9 @@ impl Subject {
         Ok(format.join(parent.unwrap_or_default(), &parts.collect::<Result<Vec<_>>>()?)?)
     }
 
-    pub fn validate(&self, config: &Value) -> Vec<Diagnostic> {
+    pub fn check_address(&self, config: &Value) -> Vec<Diagnostic> {
         let format = self.resource.id;
-        let mut found = change::validate(self.resource.attributes, config);
+        let mut found = Vec::new();
         for (name, is_single) in format.placeholders() {
             if is_single && config.get(name).as_str().is_some_and(|part| !is_segment(part)) {
                 found.push(invalid(name, "must be one segment of a path: not empty, `.` or `..`, and without `/`"));

@@ -7,7 +7,7 @@ use super::client_ids::ClientIds;
 use crate::azure::{Call, Client};
 use crate::change::{Change, Marks, Reveal, desired, refresh, with_idle_switches};
 use crate::diagnostic::{Error, Result};
-use crate::model::Json;
+use crate::model::{Body, Json};
 use crate::resource::Parameter;
 use crate::schema::{Attribute, Role};
 use crate::value::Value;
@@ -71,9 +71,27 @@ impl<'a> Remote<'a> {
         Ok(self.subject.expand(&state))
     }
 
+    /// The body of the resource as it is. A key that is switched off keeps its fields, and a merge
+    /// would revive them beside a new key's, so they count as present when `config` has a key.
+    async fn present_body(&mut self, mut current: Value, reply: &Json, config: &Value) -> Result<Json> {
+        let mut idle = Vec::new();
+        for block in self.subject.resource.attributes {
+            let is_added = current.get(block.name).is_null() && !config.get(block.name).is_null();
+            let Some(switch) = block.key_shape().and_then(|shape| shape.switch).filter(|_| is_added) else { continue };
+            let mut switched_on = reply.clone();
+            Body::insert(&mut switched_on, switch.pointer, switch.position(true));
+            let dormant = self.subject.flatten(self.id, &switched_on)?.get(block.name).clone();
+            idle.extend((!dormant.is_null()).then_some(switch));
+            current.set(block.name, dormant);
+        }
+        let mut body = self.body(current).await?;
+        idle.iter().for_each(|switch| Body::insert(&mut body, switch.pointer, switch.position(false)));
+        Ok(body)
+    }
+
     /// The body that creates the resource.
     pub async fn first_body(&mut self, config: &Value) -> Result<Json> {
-        let state = desired(&self.subject.attributes(), config, &Value::Null, &Value::Null, &Marks::default());
+        let state = desired(&self.subject.schema().attributes, config, &Value::Null, &Value::Null, &Marks::default());
         let body = self.body(self.subject.addressed(self.id, state)?).await?;
         Ok(with_idle_switches(self.subject.resource, body))
     }
@@ -97,11 +115,12 @@ impl<'a> Remote<'a> {
     /// its values afterwards.
     pub async fn converge(&mut self, reply: Json, intent: Intent<'_>) -> Result<Value> {
         let Intent { config, prior, marks } = intent;
-        let (resource, attributes) = (self.subject.resource, self.subject.attributes());
+        let (resource, schema) = (self.subject.resource, self.subject.schema());
         let remote = self.values(&reply, prior).await?;
-        let current = refresh(&attributes, prior, &remote, marks, Reveal::Everything);
-        let wanted = desired(&attributes, config, prior, &current, marks);
-        let change = Change { before: self.body(current).await?, after: self.body(wanted).await? };
+        let current = refresh(&schema, prior, &remote, marks, Reveal::Everything);
+        let wanted = desired(&schema.attributes, config, prior, &current, marks);
+        let change =
+            Change { before: self.present_body(current, &reply, config).await?, after: self.body(wanted).await? };
 
         let members = change.members();
         let patched = members.iter().all(|member| resource.takes_patch_of(member));
@@ -114,12 +133,20 @@ impl<'a> Remote<'a> {
 
         // Where PUT keeps what it leaves out, only PATCH can remove it.
         let mut kept = change.unremoved(&self.body(remote.clone()).await?);
-        kept.retain(|member| !patched && resource.takes_patch_of(member));
-        if !kept.is_empty() {
-            let reply = self.patch(change.patch(&kept)).await?;
+        let retried: Vec<String> = kept.extract_if(.., |member| !patched && resource.takes_patch_of(member)).collect();
+        if !retried.is_empty() {
+            let reply = self.patch(change.patch(&retried)).await?;
             remote = self.values(&reply, config).await?;
         }
-        attributes.iter().try_for_each(|attribute| confirm_removal(attribute, config, prior, &remote))?;
+        schema.attributes.iter().try_for_each(|attribute| confirm_removal(attribute, config, prior, &remote))?;
+        if !kept.is_empty() {
+            let detail = format!(
+                "{} still has a value in {} that the configuration no longer sets. Unless that is the service's default, set the value you want.",
+                self.id,
+                kept.join(", ")
+            );
+            self.client.warn("Azure kept a value", &detail);
+        }
         Ok(remote)
     }
 

@@ -36,7 +36,7 @@ impl Plugin {
             .catalog
             .resources
             .iter()
-            .map(|(name, kind)| (name.clone(), describe::resource(&kind.schema(), &kind.description())));
+            .map(|(name, kind)| (name.clone(), describe::resource(&kind.schema().attributes, &kind.description())));
         let data_sources = self
             .catalog
             .data_sources
@@ -54,7 +54,7 @@ impl Plugin {
         &self,
         request: proto::ValidateProviderRequest,
     ) -> Answer<proto::ValidateProviderResponse> {
-        let found = change::validate(settings::SCHEMA, &decode(settings::SCHEMA, request.config)?);
+        let found = change::validate(settings::SCHEMA, Role::Plain, &decode(settings::SCHEMA, request.config)?);
         Ok(proto::ValidateProviderResponse { diagnostics: describe::diagnostics(found) })
     }
 
@@ -70,7 +70,7 @@ impl Plugin {
     pub fn validate_resource(&self, request: proto::ValidateRequest) -> Answer<proto::Diagnostics> {
         let (kind, schema) = self.resource(&request.type_name)?;
         let config = decode(&schema, request.config)?;
-        let mut found = [kind.validate(&config), change::validate(&[timeouts::OF_RESOURCE], &config)].concat();
+        let mut found = kind.validate(&config);
         if !request.client_capabilities.is_some_and(|client| client.write_only_attributes_allowed) {
             let write_only = schema.iter().filter(|attribute| matches!(attribute.role, Role::WriteOnly { .. }));
             found.extend(write_only.filter(|attribute| !config.get(attribute.name).is_null()).map(|attribute| {
@@ -84,10 +84,11 @@ impl Plugin {
     }
 
     pub fn validate_data_source(&self, request: proto::ValidateRequest) -> Answer<proto::Diagnostics> {
-        let (_, mut schema) = self.data_source(&request.type_name)?;
+        let (kind, mut schema) = self.data_source(&request.type_name)?;
         let config = decode(&schema, request.config)?;
         schema.retain(|attribute| matches!(attribute.role, Role::Address | Role::Timeouts));
-        Ok(proto::Diagnostics { diagnostics: describe::diagnostics(change::validate(&schema, &config)) })
+        let found = [change::validate(&schema, Role::Plain, &config), kind.check_address(&config)].concat();
+        Ok(proto::Diagnostics { diagnostics: describe::diagnostics(found) })
     }
 
     pub fn upgrade(&self, request: proto::UpgradeRequest) -> Answer<proto::StateResponse> {
@@ -159,7 +160,7 @@ impl Plugin {
     }
 
     fn resource(&self, name: &str) -> Answer<(&dyn Lifecycle, Vec<Attribute>)> {
-        found(self.catalog.resources.get(name), name).map(|kind| (kind, kind.schema()))
+        found(self.catalog.resources.get(name), name).map(|kind| (kind, kind.schema().attributes))
     }
 
     fn data_source(&self, name: &str) -> Answer<(&dyn Lifecycle, Vec<Attribute>)> {
@@ -173,8 +174,9 @@ fn found<'a>(kind: Option<&'a Arc<dyn Lifecycle>>, name: &str) -> Answer<&'a dyn
 
 /// The schema of a data source.
 fn exports(kind: &dyn Lifecycle) -> Vec<Attribute> {
-    let is_remote = |attribute: &Attribute| !matches!(attribute.role, Role::WriteOnly { .. } | Role::Local);
-    kind.attributes().into_iter().filter(is_remote).chain([timeouts::OF_DATA_SOURCE]).collect()
+    let is_remote =
+        |attribute: &Attribute| !matches!(attribute.role, Role::WriteOnly { .. } | Role::Local | Role::Timeouts);
+    kind.schema().attributes.into_iter().filter(is_remote).chain([timeouts::OF_DATA_SOURCE]).collect()
 }
 
 fn memory(private: &[u8]) -> Answer<Memory> {
