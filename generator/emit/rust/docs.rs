@@ -142,7 +142,7 @@ fn lines(plan: &ResourcePlan, attribute: &Attribute) -> Vec<String> {
     let flags = [(attribute.sensitive, ", sensitive"), (matches!(attribute.role, Role::Identity(_)), ", block")];
     let flags: String = flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)).collect();
     let description = (!attribute.description.trim().is_empty()).then(|| inline_markdown(&attribute.description));
-    let remarks = remarks(attribute).into_iter().map(|remark| inline_markdown(&remark));
+    let remarks = remarks(plan, attribute).into_iter().map(|remark| inline_markdown(&remark));
     let line =
         std::iter::once(format!("`{}` ({kind}{flags})", attribute.name)).chain(description).chain(remarks).join(" ");
     let twins = attribute.write_only.then(|| schema::write_only_arguments(attribute)).into_iter().flatten();
@@ -162,7 +162,7 @@ fn type_name(plan: &ResourcePlan, kind: &Type) -> String {
     }
 }
 
-fn remarks(attribute: &Attribute) -> Vec<String> {
+fn remarks(plan: &ResourcePlan, attribute: &Attribute) -> Vec<String> {
     let mut remarks: Vec<_> = attribute.validators.iter().map(limit).collect();
     match (&attribute.role, attribute.presence) {
         (Role::Variant(_), Presence::Required) => remarks.push("A variant: set exactly one of these.".to_owned()),
@@ -173,7 +173,9 @@ fn remarks(attribute: &Attribute) -> Vec<String> {
     remarks.extend(
         attribute.default.iter().map(|json| format!("Azure's default is {}.", source::code(&json.to_string()))),
     );
-    remarks.extend(attribute.force_new.then(|| "Changing it replaces the resource.".to_owned()));
+    let is_of_version = plan.item.is_some() && matches!(attribute.role, Role::Field);
+    let effect = if is_of_version { "makes a new version" } else { "replaces the resource" };
+    remarks.extend(attribute.force_new.then(|| format!("Changing it {effect}.")));
     remarks
 }
 
