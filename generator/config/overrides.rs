@@ -32,6 +32,8 @@ pub struct PropertyOverride {
     pub required: Option<bool>,
     /// Read-only; or, if false, writable though the spec says otherwise.
     pub computed: Option<bool>,
+    /// A list of named objects to which other resources add: their items are left alone.
+    pub shared: Option<bool>,
     /// For a nested item: offer `<name>_wo` too.
     pub write_only: Option<bool>,
 }

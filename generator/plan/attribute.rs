@@ -29,6 +29,8 @@ pub struct Attribute {
     pub sensitive: bool,
     /// A change replaces the resource.
     pub force_new: bool,
+    /// Other resources add items to this list.
+    pub shared: bool,
     /// Sent, but absent from replies.
     pub unreturned: bool,
     /// Unless it is configured, every update may change it, and none sends its old value: an ETag, say.
@@ -165,6 +167,7 @@ impl Attribute {
             default: None,
             sensitive: false,
             force_new: false,
+            shared: false,
             unreturned: false,
             volatile: false,
             write_only: false,

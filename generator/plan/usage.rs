@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Attribute, Presence};
+use super::{Attribute, Presence, Type};
 use crate::config::{Overrides, PropertyOverride, Unused};
 use crate::model::{Property, PropertyPath, nearest};
 
@@ -72,6 +72,9 @@ impl<'a> Usage<'a> {
         attribute.sensitive = sensitive.unwrap_or(attribute.sensitive);
         let force_new = self.record(path, "force_new", wanted.force_new, attribute.force_new);
         attribute.force_new = force_new.unwrap_or(attribute.force_new);
+        let shared =
+            wanted.shared.filter(|_| matches!(&attribute.kind, Type::List(item) if matches!(**item, Type::Object(_))));
+        attribute.shared = self.record(path, "shared", shared, false).unwrap_or_default();
         attribute.write_only = self.record(path, "write_only", wanted.write_only, false).unwrap_or_default();
         attribute.sensitive |= attribute.write_only;
         let renamed = self.record(path, "rename", wanted.rename.clone(), attribute.name.clone());

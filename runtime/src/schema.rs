@@ -109,6 +109,7 @@ pub struct Attribute {
     pub(crate) force_new: bool,
     pub(crate) unreturned: bool,
     pub(crate) volatile: bool,
+    pub(crate) shared: bool,
 }
 
 impl Attribute {
@@ -125,6 +126,7 @@ impl Attribute {
             force_new: false,
             unreturned: false,
             volatile: false,
+            shared: false,
         }
     }
 
@@ -229,6 +231,12 @@ impl Attribute {
     /// A computed attribute that every update may change, such as an ETag.
     pub const fn volatile(mut self) -> Self {
         self.volatile = true;
+        self
+    }
+
+    /// A list of named objects to which other resources add. Its configuration manages only its own.
+    pub const fn shared(mut self) -> Self {
+        self.shared = true;
         self
     }
 

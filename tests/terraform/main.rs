@@ -4,6 +4,7 @@
 mod harness;
 
 mod acceptance;
+mod credentials;
 mod encryption;
 mod faults;
 mod hcl;

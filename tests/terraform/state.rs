@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Case, SUBSCRIPTION};
+use crate::harness::Case;
 use crate::hcl::*;
 use crate::support;
 
@@ -108,6 +108,20 @@ fn a_deleted_argument_is_reset_on_the_server(case: Case) {
     );
 }
 
+on_both!(a_shared_list_keeps_the_items_of_others);
+fn a_shared_list_keeps_the_items_of_others(case: Case) {
+    let pools = || case.arm.get(&cluster_id()).unwrap()["properties"]["agentPoolProfiles"].clone();
+    let one = cluster("");
+    case.apply(&one.replace("mode = \"System\" }", "mode = \"System\" }, { name = \"mine\", count = 1 }"));
+    let theirs = json!({ "name": "theirs", "count": 2 });
+    case.arm.edit(&cluster_id(), json!({ "properties": { "agentPoolProfiles": [theirs, pools()[0], pools()[1]] } }));
+    case.assert_no_changes();
+
+    case.apply(&one);
+    let names: Vec<Value> = pools().as_array().unwrap().iter().map(|pool| pool["name"].clone()).collect();
+    assert_eq!(names, ["system", "theirs"]);
+}
+
 on_samples!(create_refuses_what_exists_and_a_data_source_reads_it);
 fn create_refuses_what_exists_and_a_data_source_reads_it(case: Case) {
     let config = account(&format!("{SYSTEM_IDENTITY}{}", key_block(KEY, "")));
@@ -160,10 +174,6 @@ on_both!(a_state_of_the_first_release_opens);
 fn a_state_of_the_first_release_opens(case: Case) {
     case.apply(&first_release());
     let stored = support::repository().join("tests/terraform/fixtures/0.1.0.tfstate.json");
-    if std::env::var_os("RECORD").is_some() {
-        support::write(&stored, format!("{:#}\n", case.state_file()));
-    }
-    assert!(std::fs::read_to_string(&stored).unwrap().contains(SUBSCRIPTION));
     case.run(&["state", "push", "-force", stored.to_str().unwrap()]).exits(0);
     case.assert_no_changes();
 

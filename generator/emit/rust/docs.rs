@@ -173,6 +173,7 @@ fn remarks(plan: &ResourcePlan, attribute: &Attribute) -> Vec<String> {
     remarks.extend(
         attribute.default.iter().map(|json| format!("Azure's default is {}.", source::code(&json.to_string()))),
     );
+    remarks.extend(attribute.shared.then(|| "Items that other resources add are left alone.".to_owned()));
     let is_of_version = plan.item.is_some() && matches!(attribute.role, Role::Field);
     let effect = if is_of_version { "makes a new version" } else { "replaces the resource" };
     remarks.extend(attribute.force_new.then(|| format!("Changing it {effect}.")));

@@ -47,6 +47,7 @@ fn entry(attribute: &Attribute, types: &Types) -> TokenStream {
     let settings = [
         matches!(role, Role::Variant(_)).then(|| pointer(&attribute.path)).map(|union| quote!(.variant_of(#union))),
         attribute.force_new.then(|| quote!(.force_new())),
+        attribute.shared.then(|| quote!(.shared())),
         attribute.sensitive.then(|| quote!(.sensitive())),
         attribute.unreturned.then(|| quote!(.unreturned())),
         attribute.volatile.then(|| quote!(.volatile())),

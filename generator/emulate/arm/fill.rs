@@ -37,7 +37,14 @@ pub fn resource(target: &Target, body: &mut Value) {
     // The identity's read-only values depend on its type, and are there already.
     let identity = target.features.identity.as_ref().map(|identity| values::pointer(&identity.path, &[]));
     let assigned = identity.as_ref().and_then(|pointer| body.pointer(pointer).cloned());
+    // A reply's schema may mark a key read-only, yet no service makes one up.
+    let key_fields = target.features.keys.iter().flat_map(|key| key.form.paths());
+    let key_fields = key_fields.map(|path| values::pointer(path, &[]));
+    let unset: Vec<String> = key_fields.filter(|pointer| body.pointer(pointer).is_none()).collect();
     Filler { api, id: &target.id }.value(schema, body);
+    for (parent, name) in unset.iter().filter_map(|pointer| pointer.rsplit_once('/')) {
+        body.pointer_mut(parent).and_then(Value::as_object_mut).and_then(|members| members.remove(name));
+    }
     if let (Some(place), Some(assigned)) = (identity.and_then(|pointer| body.pointer_mut(&pointer)), assigned) {
         *place = assigned;
     }

@@ -132,10 +132,10 @@ pub(super) fn name_of(item: &Value) -> Option<String> {
 /// For each `wanted` object of a list, the place of its counterpart among `others`: one that has
 /// all its values, else one of its name, else a nameless one that is left over.
 pub(super) fn pair(attribute: &Attribute, wanted: &[Value], others: &[Value]) -> Vec<Option<usize>> {
-    let tests: [&dyn Fn(&Value, &Value) -> bool; 3] = [
-        &|item, other| covers(attribute, item, other),
-        &|item, other| name_of(item).is_some() && name_of(item) == name_of(other),
-        &|item, other| name_of(item).is_none() || name_of(other).is_none(),
+    let tests: [fn(&Attribute, &Value, &Value) -> bool; 3] = [
+        covers,
+        |_, item, other| name_of(item).is_some() && name_of(item) == name_of(other),
+        |_, item, other| name_of(item).is_none() || name_of(other).is_none(),
     ];
     let mut places = vec![None; wanted.len()];
     let mut taken = vec![false; others.len()];
@@ -144,7 +144,7 @@ pub(super) fn pair(attribute: &Attribute, wanted: &[Value], others: &[Value]) ->
             if places[index].is_none() {
                 // Its own place first, so that equal items keep their order.
                 let mut candidates = (index..others.len()).chain(0..index.min(others.len()));
-                places[index] = candidates.find(|&place| !taken[place] && test(item, &others[place]));
+                places[index] = candidates.find(|&place| !taken[place] && test(attribute, item, &others[place]));
                 places[index].into_iter().for_each(|place| taken[place] = true);
             }
         }

@@ -48,6 +48,9 @@ fn object(attributes: &[Attribute], holder: Role, config: &Value, existing: Exis
             _ if attribute.is_feature() => removal(attribute),
             Presence::Explicit => Value::Null,
             _ if is_displaced(attribute, attributes, config) => Value::Null,
+            _ if existing.marks.has(attribute.name) && attribute.shared => {
+                Value::List(shared_items(attribute, &[], within))
+            }
             _ if existing.marks.has(attribute.name) => reset(attribute),
             _ => within.current.clone(),
         }
@@ -61,12 +64,12 @@ fn configured(attribute: &Attribute, holder: Role, config: &Value, existing: Exi
             let priors = existing.prior.items();
             let others =
                 pair(attribute, items, priors).into_iter().zip(counterparts(attribute, items, existing.current));
-            let items = items.iter().zip(others).map(|(item, (place, current))| {
+            let own = items.iter().zip(others).map(|(item, (place, current))| {
                 let prior = place.map_or(&Value::Null, |place| &priors[place]);
                 let marks = existing.marks.item(priors, place);
                 object(attributes, attribute.role, item, Existing { prior, current, marks })
             });
-            Value::List(items.collect())
+            Value::List(own.chain(shared_items(attribute, items, existing)).collect())
         }
         (_, Some(attributes), Value::Object(members)) => Value::Object(
             members
@@ -77,6 +80,15 @@ fn configured(attribute: &Attribute, holder: Role, config: &Value, existing: Exi
         _ if same(attribute, holder, config, existing.current) => existing.current.clone(),
         _ => config.clone(),
     }
+}
+
+/// The items of a shared list that no configuration of this resource has had.
+fn shared_items(list: &Attribute, configured: &[Value], existing: Existing) -> Vec<Value> {
+    let items = if list.shared { existing.current.items() } else { &[] };
+    let taken = pair(list, configured, items);
+    let is_foreign =
+        |&place: &usize| !taken.contains(&Some(place)) && existing.marks.item(items, Some(place)).is_empty();
+    (0..items.len()).filter(is_foreign).map(|place| items[place].clone()).collect()
 }
 
 /// An empty block, which expands to an identity of type `None`, or to a key that is switched off.

@@ -92,6 +92,10 @@ impl Marks {
         wrap(block.name, if matches!(block.kind, Type::Object(_)) { self } else { wrap("0", self) })
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.within.is_empty()
+    }
+
     pub(super) fn has(&self, name: &str) -> bool {
         self.within.contains_key(name)
     }

@@ -82,7 +82,9 @@ impl Reveal {
     ) -> Value {
         let places = pair(list, priors, items);
         let kept = places.iter().enumerate().filter_map(|(index, place)| Some((Some(index), (*place)?)));
-        let added = (0..items.len()).filter(|place| !places.contains(&Some(*place))).map(|place| (None, place));
+        let shows_added = !list.shared || self != Self::Nothing || marks.is_empty();
+        let added =
+            (0..items.len()).filter(|place| shows_added && !places.contains(&Some(*place))).map(|place| (None, place));
         let refreshed = kept.chain(added).map(|(index, place)| {
             let prior = index.map_or(&Value::Null, |index| &priors[index]);
             self.object(attributes, list.role, prior, &items[place], marks.item(priors, index))
