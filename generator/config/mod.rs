@@ -9,7 +9,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 pub use file::{ConfigFile, Setting, append, replace};
-pub use overrides::{KeyOverride, KeyRemoval, KeyVersion, Overrides, PropertyOverride, SwitchOverride, Unused};
+pub use overrides::{KeyOverride, KeyRemoval, KeyVersion, Overrides, PropertyOverride, Unused};
 use serde::{Deserialize, Serialize};
 pub use validate::{PROVIDER_NAME_RULE, is_device_name, is_provider_name};
 
@@ -103,6 +103,8 @@ pub struct ResourceConfig {
     pub type_name: TypeName,
     pub api_version: ApiVersion,
     pub name: String,
+    /// Which URL to manage, where the type has several.
+    pub path: Option<String>,
     pub azurerm: AzurermResource,
     pub overrides: Overrides,
 }

@@ -110,6 +110,7 @@ pub(super) struct ResourceTable {
     r#type: TypeName,
     api_version: ApiVersion,
     name: String,
+    path: Option<String>,
     #[serde(default)]
     azurerm: AzurermResource,
     #[serde(default)]
@@ -137,7 +138,7 @@ impl From<ResourceTable> for ResourceConfig {
             key_removal,
             keys: table.key,
         };
-        Self { type_name: table.r#type, api_version, name, azurerm, overrides }
+        Self { type_name: table.r#type, path: table.path, api_version, name, azurerm, overrides }
     }
 }
 

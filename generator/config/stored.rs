@@ -19,21 +19,29 @@ pub fn parse<T: DeserializeOwned>(file: &Path, text: &str, remedy: &str) -> Resu
     };
     let table = DeTable::parse(text).map_err(fault)?;
     // Looked at first, since a newer format may have keys that this one doesn't know.
-    let Some(stated) = table.get_ref().get("format_version") else {
-        let help = format!("Its first setting has to be `format_version = {FORMAT_VERSION}`. {remedy}");
-        return Err(diagnostic(file, text, None, Severity::Error, "format_version is missing", &help));
-    };
-    if stated.get_ref().as_integer().is_none_or(|version| version.as_str() != FORMAT_VERSION.to_string()) {
-        let message =
-            format!("format_version is {}, and this armsmith reads only {FORMAT_VERSION}", &text[stated.span()]);
-        let help = "A file of a newer format needs a newer armsmith. It was left as it is.";
-        return Err(diagnostic(file, text, Some(stated.span()), Severity::Error, &message, help));
+    let stated = table.get_ref().get("format_version");
+    let span = stated.map(toml::Spanned::span);
+    match stated.and_then(|stated| stated.get_ref().as_integer()?.as_str().parse::<i64>().ok()) {
+        Some(FORMAT_VERSION) => {}
+        Some(version) if version > FORMAT_VERSION => {
+            let message = format!("format_version is {version}, and this armsmith reads only {FORMAT_VERSION}");
+            let help = "A file of a newer format needs a newer armsmith. It was left as it is.";
+            return Err(diagnostic(file, text, span, Severity::Error, &message, help));
+        }
+        _ => {
+            let help = format!("Its first setting has to be `format_version = {FORMAT_VERSION}`. {remedy}");
+            return Err(diagnostic(file, text, span, Severity::Error, "format_version is missing or wrong", &help));
+        }
     }
     T::deserialize(table.into_deserializer()).map_err(fault)
 }
 
-/// For "unknown field `a`, expected one of `b`, `c`", the one that was probably meant.
 fn suggestion(message: &str) -> Option<String> {
+    // An API version looks like a date or a number to TOML.
+    if message.starts_with("invalid type") && message.ends_with("expected a string") {
+        return Some("Put the value in quotes.".to_owned());
+    }
+    // "unknown field `a`, expected one of `b`, `c`"
     let mut quoted = message.strip_prefix("unknown ")?.split('`').skip(1).step_by(2);
     Some(format!("Did you mean `{}`?", nearest(quoted.next()?, quoted)?))
 }

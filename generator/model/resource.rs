@@ -60,12 +60,24 @@ impl ResourcePath {
 pub struct Resource {
     api: Arc<Api>,
     index: usize,
+    /// The type with another of its paths as the only one.
+    narrowed: Option<Arc<ResourceType>>,
 }
 
 impl Resource {
     /// Every resource type of `api`.
     pub fn all(api: &Arc<Api>) -> impl Iterator<Item = Self> {
-        (0..api.resources.len()).map(|index| Self { api: api.clone(), index })
+        (0..api.resources.len()).map(|index| Self { api: api.clone(), index, narrowed: None })
+    }
+
+    /// The type as if it had only the path like `template`, whatever its letter case and its parameters' names.
+    pub fn at(&self, template: &PathTemplate) -> Option<Self> {
+        let shape = |path: &PathTemplate| -> Vec<_> {
+            path.segments.iter().map(|segment| segment.as_literal().map(str::to_ascii_lowercase)).collect()
+        };
+        let path = self.paths().find(|path| shape(&path.template) == shape(template))?.clone();
+        let narrowed = ResourceType { name: self.name.clone(), path, other_paths: Vec::new() };
+        Some(Self { narrowed: Some(Arc::new(narrowed)), ..self.clone() })
     }
 
     pub fn api(&self) -> &Arc<Api> {
@@ -77,6 +89,6 @@ impl std::ops::Deref for Resource {
     type Target = ResourceType;
 
     fn deref(&self) -> &ResourceType {
-        &self.api.resources[self.index]
+        self.narrowed.as_deref().unwrap_or(&self.api.resources[self.index])
     }
 }

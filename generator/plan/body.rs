@@ -130,8 +130,8 @@ impl Findings {
 pub struct Walker<'a> {
     pub bodies: Bodies<'a>,
     pub embedded: &'a Embedded,
-    /// The ID has a `name`.
-    pub has_name: bool,
+    /// The ID's `name` is sent as the body's.
+    pub sends_name: bool,
     /// The identity object, which has a block instead. Without variant steps.
     pub identity: Option<PropertyPath>,
     pub keys: &'a [KeySite],

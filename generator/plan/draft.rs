@@ -1,9 +1,9 @@
 //! Objects under construction: naming their attributes, and sharing those that come out equal.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::{Attribute, Object, ObjectId, Role, Type, names};
+use super::{Attribute, Object, ObjectId, Presence, Role, Type, names};
 use crate::model::{PropertyPath, SchemaId};
 
 /// Who keeps a name that several want: the lowest.
@@ -24,6 +24,13 @@ pub struct Draft {
 }
 
 impl Draft {
+    /// Has requests hold an object that is required, but that no argument has to fill.
+    pub fn ensure(&mut self, path: PropertyPath, presence: Presence) {
+        if presence == Presence::Required {
+            self.constants.push((path, json!({})));
+        }
+    }
+
     /// An attribute whose name is reserved or taken gets `noun` in front.
     pub fn finish(mut self, schema: Option<SchemaId>, noun: &str, reserved: &[&str]) -> Object {
         self.attributes.sort_by_key(|(rank, _)| *rank);

@@ -27,6 +27,17 @@ pub fn plan(api: &Api, path: &ResourcePath) -> Result<IdPlan, String> {
     Ok(IdPlan { parent, own, placeholders: writer.placeholders })
 }
 
+/// Whether `other` is only a special case of `path`, whose ID is `id`: one scope of any, with the same body.
+pub fn reaches(id: &IdPlan, path: &ResourcePath, other: &ResourcePath) -> bool {
+    fn own(path: &ResourcePath) -> impl Iterator<Item = Option<String>> {
+        let segments = path.template.segments.iter().skip(path.first_type_segment);
+        segments.map(|segment| segment.as_literal().map(str::to_ascii_lowercase))
+    }
+    id.placeholders.first().is_some_and(|first| first.scope)
+        && path.put_body() == other.put_body()
+        && own(path).eq(own(other))
+}
+
 /// Where the parent's ID ends. A subscription or resource group is no parent: it has arguments of its own.
 fn own_start(path: &ResourcePath) -> usize {
     let segments = &path.template.segments;

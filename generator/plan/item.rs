@@ -11,7 +11,7 @@ use super::{
 };
 use crate::config::{ItemConfig, Unused};
 use crate::detect::Features;
-use crate::model::{Api, Operation, PropertyPath, Resource, Segment, TypeName, nearest};
+use crate::model::{Api, Operation, PropertyPath, Resource, SchemaId, Segment, TypeName, nearest};
 
 /// `apis` are those of the item's version. The error is the setting that doesn't fit the specs.
 pub fn plan_item(config: &ItemConfig, parent: &Resource, apis: &[Arc<Api>]) -> Result<Outcome, Unused> {
@@ -102,12 +102,7 @@ fn route(api: &Api, key: &str, id: &str) -> Result<(Arc<Operation>, String), Unu
     Ok((operation.clone(), format!("/{}", path.join("/"))))
 }
 
-fn text_property(
-    api: &Api,
-    body: Option<crate::model::SchemaId>,
-    text: &str,
-    keys: &[&str],
-) -> Result<PropertyPath, Unused> {
+fn text_property(api: &Api, body: Option<SchemaId>, text: &str, keys: &[&str]) -> Result<PropertyPath, Unused> {
     let path = PropertyPath::parse(text);
     match body.and_then(|body| path.property(api, body)) {
         Some(property) if api[property.schema].is_string() => Ok(path),

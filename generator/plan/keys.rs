@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::body::{Bodies, Findings};
-use super::names;
 use super::usage::is_within;
+use super::{NoteKind, names};
 use crate::config::{KeyOverride, KeyRemoval, KeyVersion, Overrides, Unused};
 use crate::detect::{Features, IdentityBy, IdentityNotation, KeyForm, KeyIdentity, KeySwitch, VaultBy};
 use crate::model::{PropertyPath, Step, nearest};
@@ -147,7 +147,7 @@ pub fn choose(bodies: Bodies, features: &Features, overrides: &Overrides, findin
         let is_whole = site.form.paths().into_iter().all(|path| site.reaches(path));
         if let Some(key) = bodies.written(site.form.main_path()).filter(|_| !is_whole) {
             let detail = "the parts of the key lie in different lists or variants";
-            findings.note(super::NoteKind::PlainFeature, site.form.main_path(), &key.origin, detail);
+            findings.note(NoteKind::PlainFeature, site.form.main_path(), &key.origin, detail);
         }
         is_whole
     });

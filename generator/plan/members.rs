@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::body::{PROPERTIES, Place, Walker, relative};
 use super::draft::{Draft, Rank};
@@ -80,21 +80,15 @@ impl<'a> Walker<'a> {
 
     fn member(&mut self, owner: &Place, member: &Member<'a>, draft: &mut Draft) {
         let property = member.property;
-        let mut place =
-            owner.inner(Step::Field(property.name.clone()), property.schema, member.reply.map(|reply| reply.schema));
-        let path = relative(&place.path, owner.base);
+        let step = Step::Field(property.name.clone());
+        let mut place = owner.inner(step, property.schema, member.reply.map(|reply| reply.schema));
         if self.usage.omits(&place.path) {
             if !member.computed {
                 self.findings.preserve(&place.path);
             }
             return;
         }
-        let is_identity =
-            |identity: &PropertyPath| identity.0.last() == path.0.last() && relative(&place.path, 0) == *identity;
-        if self.identity.as_ref().is_some_and(is_identity)
-            || self.keys.iter().any(|site| site.holds(&place.path))
-            || self.is_envelope(owner, member)
-        {
+        if self.is_in_block(&place.path) || self.is_envelope(owner, member) {
             return;
         }
         let given = match (member.computed, property.required && !owner.optional) {
@@ -103,52 +97,35 @@ impl<'a> Walker<'a> {
             (false, false) => Presence::Optional,
         };
         let chosen = self.usage.presence(&place.path, given).filter(|_| !owner.computed);
-        let mut presence = chosen.unwrap_or(given);
+        let presence = chosen.unwrap_or(given);
         place.computed = presence == Presence::Computed;
         let force_new = owner.force_new || property.is_create_only();
 
-        let leads_to_key =
-            owner.in_key && self.keys.iter().flat_map(|site| site.fields()).any(|field| field.starts_with(&place.path));
+        let leads_to_key = owner.in_key && self.has_key_field(&place.path);
         if leads_to_key || (property.name == PROPERTIES && self.can_flatten(&place)) {
-            if presence == Presence::Required && !leads_to_key {
-                draft.constants.push((path, json!({})));
+            if !leads_to_key {
+                draft.ensure(relative(&place.path, owner.base), presence);
             }
-            let is_on_the_way = |site: &KeySite| site.form.main_path().starts_with(&place.path);
-            let optional =
-                owner.optional || (leads_to_key && !property.required && !self.keys.iter().any(is_on_the_way));
+            let has_key = self.keys.iter().any(|site| site.form.main_path().starts_with(&place.path));
+            let optional = owner.optional || (leads_to_key && !property.required && !has_key);
             self.depth = self.depth.max(place.path.0.len());
-            return self
-                .members(&Place { base: owner.base, force_new, optional, in_key: owner.in_key, ..place }, draft);
+            let flattened = Place { base: owner.base, force_new, optional, in_key: owner.in_key, ..place };
+            return self.members(&flattened, draft);
         }
 
         let name = names::identifier(names::snake(&property.name), &owner.noun);
         place.noun = names::singular(&name);
-        let Some(mut kind) = self.value_type(&place, property) else {
-            draft.constants.extend((presence == Presence::Required).then(|| (path, json!({}))));
-            return;
-        };
-        let is_settable = |attribute: &Attribute| attribute.presence != Presence::Computed;
-        if chosen.is_none()
-            && matches!(kind, Type::Object(id) if !self.objects.get(id).attributes.iter().any(is_settable))
-        {
-            draft.constants.extend((presence == Presence::Required).then(|| (path.clone(), json!({}))));
-            presence = Presence::Computed;
+        let path = relative(&place.path, owner.base);
+        let Some(kind) = self.value_type(&place, property) else { return draft.ensure(path, presence) };
+        let mut attribute =
+            Attribute { path, force_new, ..Attribute::new(name, kind, presence, property.origin.clone()) };
+        if owner.path.0.is_empty() && attribute.name == "location" && attribute.kind == Type::String {
+            (attribute.kind, attribute.force_new) = (Type::Location, true);
         }
-        let is_location = owner.path.0.is_empty() && name == "location" && kind == Type::String;
-        if is_location {
-            kind = Type::Location;
+        if chosen.is_none() {
+            self.spare_the_user(&mut attribute, property, draft);
         }
-        let mut attribute = Attribute { path, ..Attribute::new(name, kind, presence, property.origin.clone()) };
-        self.describe(&mut attribute, property);
-        if presence != Presence::Computed {
-            attribute.force_new = force_new || is_location;
-            attribute.unreturned = member.unreturned;
-        }
-        if let Some(value) = self.only_choice(property, &attribute).filter(|_| chosen.is_none()) {
-            attribute.presence = Presence::Optional;
-            attribute.default = Some(Arc::new(value.clone()));
-            draft.constants.push((attribute.path.clone(), value));
-        }
+        self.describe(&mut attribute, member);
         if self.keys.iter().any(|site| site.shared_identity() == Some(&place.path)) {
             // Carried over from the state, it would overwrite what the key's block says.
             attribute.volatile = true;
@@ -158,8 +135,49 @@ impl<'a> Walker<'a> {
         draft.attributes.push((if renamed { Rank::Renamed } else { Rank::Field(attribute.path.0.len()) }, attribute));
     }
 
-    fn describe(&mut self, attribute: &mut Attribute, property: &Property) {
-        let api = self.bodies.api;
+    /// Whether the `identity` block or a key's stands for the property.
+    fn is_in_block(&self, path: &PropertyPath) -> bool {
+        let is_identity =
+            |identity: &PropertyPath| identity.0.last() == path.0.last() && relative(path, 0) == *identity;
+        self.identity.as_ref().is_some_and(is_identity) || self.keys.iter().any(|site| site.holds(path))
+    }
+
+    pub(super) fn has_key_field(&self, path: &PropertyPath) -> bool {
+        self.keys.iter().flat_map(KeySite::fields).any(|field| field.starts_with(path))
+    }
+
+    /// Asks for nothing that leaves no choice: an object with no writable member is computed, and a
+    /// required string that has a default or only one value is sent unasked.
+    fn spare_the_user(&self, attribute: &mut Attribute, property: &Property, draft: &mut Draft) {
+        let schema = &self.bodies.api[property.schema];
+        let is_read_only = match attribute.kind {
+            Type::Object(id) => {
+                self.objects.get(id).attributes.iter().all(|inner| inner.presence == Presence::Computed)
+            }
+            Type::Reference => schema.property("id").is_some_and(|id| id.read_only),
+            _ => false,
+        };
+        if is_read_only {
+            draft.ensure(attribute.path.clone(), attribute.presence);
+            attribute.presence = Presence::Computed;
+        }
+        if attribute.presence == Presence::Required && attribute.kind == Type::String {
+            attribute.default = match schema.enumeration.as_ref().map(|listed| &listed.values[..]) {
+                Some([only @ Value::String(_)]) => Some(Arc::new(only.clone())),
+                _ => values::default(&attribute.kind, property.default.as_ref()),
+            };
+            if let Some(value) = &attribute.default {
+                draft.constants.push((attribute.path.clone(), Value::clone(value)));
+                attribute.presence = Presence::Optional;
+            }
+        }
+    }
+
+    fn describe(&mut self, attribute: &mut Attribute, member: &Member) {
+        let (api, property) = (self.bodies.api, member.property);
+        let is_argument = attribute.presence != Presence::Computed;
+        attribute.force_new &= is_argument;
+        attribute.unreturned = is_argument && member.unreturned;
         attribute.schema = Some(property.schema);
         attribute.description = property.description.clone();
         attribute.sensitive = match attribute.kind.element() {
@@ -173,20 +191,10 @@ impl<'a> Walker<'a> {
             Presence::Computed => values::is_volatile(&attribute.name),
             presence => presence == Presence::Optional && values::is_etag(&attribute.name),
         };
-        if attribute.presence != Presence::Computed && attribute.kind != Type::Json {
+        if is_argument && attribute.kind != Type::Json {
             attribute.validators = values::validators(api, property.schema);
-            attribute.default = values::default(&attribute.kind, property.default.as_ref());
-        }
-    }
-
-    /// What to send for a required string that the user need not choose: its default, or its one value.
-    fn only_choice(&self, property: &Property, attribute: &Attribute) -> Option<Value> {
-        if attribute.presence != Presence::Required || attribute.kind != Type::String {
-            return None;
-        }
-        match self.bodies.api[property.schema].enumeration.as_ref().map(|listed| &listed.values[..]) {
-            Some([only @ Value::String(_)]) => Some(only.clone()),
-            _ => attribute.default.as_deref().cloned(),
+            attribute.default =
+                attribute.default.take().or_else(|| values::default(&attribute.kind, property.default.as_ref()));
         }
     }
 
@@ -201,7 +209,7 @@ impl<'a> Walker<'a> {
         let has = |name| api[owner.schema].property(name).is_some();
         match property.name.as_str() {
             _ if *computed => api[property.schema].is_string(),
-            "name" => is_plain && self.has_name,
+            "name" => is_plain && self.sends_name,
             "id" => is_plain && !property.required,
             _ => is_plain && !property.required && has("id") && has("name"),
         }

@@ -24,7 +24,7 @@ mod values;
 
 pub use attribute::{Attribute, IdentityBlock, KeyBlock, Presence, Role, Type, Validator};
 pub use item::plan_item;
-pub use names::{default_name, distinct, singular, snake};
+pub use names::{default_name, distinct, snake};
 pub use note::{Note, NoteKind};
 pub use resource::{
     FixedParameter, IdPlan, Move, NestedItem, Object, ObjectId, Operations, Placed, Placeholder, ResourcePlan,
@@ -86,6 +86,9 @@ pub fn plan(resource: &Resource, features: &Features, options: Options) -> Outco
             &body.origin,
             "the spec doesn't say what the body holds",
         );
+    }
+    for other in resource.other_paths.iter().filter(|other| other.get.is_some() && !id::reaches(&id, path, other)) {
+        findings.note(NoteKind::OtherPath, &PropertyPath::default(), &other.put.origin, other.template.to_string());
     }
 
     let update = path.patch.clone().filter(|patch| requests::fixed_parameters(api, patch).is_ok());

@@ -30,6 +30,8 @@ pub enum NoteKind {
     ExtraProperties,
     /// Dropped for another cause, which the detail gives.
     Dropped,
+    /// The type has a further URL, which this resource doesn't reach. The detail is that URL.
+    OtherPath,
     /// A detected identity or key is left as plain attributes instead of a block.
     PlainFeature,
     /// Blocking: there is no GET.

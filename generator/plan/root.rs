@@ -6,7 +6,7 @@ use super::body::{Bodies, Findings, Place, Walker, relative};
 use super::draft::{Draft, Objects, Rank};
 use super::embedded::Embedded;
 use super::usage::Usage;
-use super::{Attribute, NoteKind, Object, Role, id, identity, keys};
+use super::{Attribute, NoteKind, Object, ResourcePlan, id, identity, keys};
 use crate::config::{Overrides, Unused};
 use crate::detect::Features;
 use crate::model::{PathTemplate, PropertyPath};
@@ -57,7 +57,7 @@ impl Root<'_> {
             let mut walker = Walker {
                 bodies,
                 embedded: &embedded,
-                has_name: self.leading.iter().any(|attribute| attribute.name == id::NAME),
+                sends_name: self.sends_name(),
                 identity: identity.as_ref().map(|identity| relative(&identity.path, 0)),
                 keys: &keys,
                 placed_keys: Vec::new(),
@@ -106,7 +106,12 @@ impl Root<'_> {
 
     fn walk(&self, walker: &mut Walker) -> Draft {
         let mut draft = Draft::default();
-        draft.attributes.extend(self.leading.iter().map(|attribute| (Rank::Standard, self.with_body_path(attribute))));
+        for mut attribute in self.leading.iter().cloned() {
+            if walker.sends_name && attribute.name == id::NAME {
+                attribute.path = PropertyPath::parse(id::NAME);
+            }
+            draft.attributes.push((Rank::Standard, attribute));
+        }
         if let Some(schema) = self.bodies.write.or(self.bodies.read) {
             let place = Place::root(schema, self.bodies, self.noun);
             walker.members(&place, &mut draft);
@@ -116,20 +121,18 @@ impl Root<'_> {
     }
 
     /// Some services want the name in the body too.
-    fn with_body_path(&self, attribute: &Attribute) -> Attribute {
-        let (api, path) = (self.bodies.api, PropertyPath::parse(id::NAME));
-        let repeated = self.bodies.write.and_then(|body| api[body].property(id::NAME)).is_some_and(|name| {
-            !name.read_only && api[name.schema].is_string() && api[name.schema].enumeration.is_none()
-        });
-        match attribute.role == Role::IdPart && attribute.name == id::NAME && repeated {
-            true => Attribute { path, ..attribute.clone() },
-            false => attribute.clone(),
-        }
+    fn sends_name(&self) -> bool {
+        let api = self.bodies.api;
+        let in_body = self.bodies.write.and_then(|body| api[body].property(id::NAME));
+        self.leading.iter().any(|attribute| attribute.name == id::NAME)
+            && in_body.is_some_and(|name| {
+                !name.read_only && api[name.schema].is_string() && api[name.schema].enumeration.is_none()
+            })
     }
 }
 
 /// The renames that lost their name to a reserved one or to another attribute.
-pub fn displaced_renames(plan: &super::ResourcePlan, overrides: &Overrides) -> Vec<Unused> {
+pub fn displaced_renames(plan: &ResourcePlan, overrides: &Overrides) -> Vec<Unused> {
     let renames = overrides.properties.iter().filter_map(|(path, wanted)| Some((path, wanted.rename.as_ref()?)));
     let displaced = renames.filter(|(path, name)| {
         let placed = plan.walk();

@@ -51,14 +51,11 @@ impl Walker<'_> {
         let api = self.bodies.api;
         let schema = &api[place.schema];
         let repeated = self.ancestors.contains(&place.schema);
-        let has_key = self.keys.iter().flat_map(|site| site.fields()).any(|field| field.starts_with(&place.path));
-        let is_settable = place.computed || schema.properties().iter().any(|property| !property.read_only);
-        if embedded::is_pointer(api, schema) && is_settable && !has_key && !self.usage.includes_inside(&place.path) {
+        let may_be_id = !self.usage.includes_inside(&place.path);
+        if may_be_id && embedded::is_pointer(api, schema) && !self.has_key_field(&place.path) {
             return Ok(Some(Type::Reference));
         }
-        if self.embedded.is_resource(place.schema, schema, place.computed, repeated)
-            && !self.usage.includes_inside(&place.path)
-        {
+        if may_be_id && self.embedded.is_resource(place.schema, schema, place.computed, repeated) {
             let detail = format!("{} is a resource of its own", label(schema));
             self.findings.note(NoteKind::EmbeddedResource, &place.path, &schema.origin, detail);
             return Ok(Some(Type::Reference));

@@ -13,7 +13,7 @@ mod targets;
 
 use std::path::{Path, PathBuf};
 
-use miette::{IntoDiagnostic, Result, WrapErr, miette};
+use miette::{IntoDiagnostic, Result, Severity, WrapErr, miette};
 
 pub use self::add::Added;
 pub use self::changes::Change;
@@ -21,7 +21,7 @@ pub use self::init::{start, write_new};
 pub use self::planning::{Planned, plan_item, plan_resource};
 pub use self::problem::{Gravity, Problem};
 pub use self::regen::{Regeneration, Survey};
-use crate::config::{self, Config, ConfigFile};
+use crate::config::{self, Config, ConfigFile, Setting};
 use crate::lock::{self, Lock};
 use crate::read::Specs;
 use crate::source::{Source, Tree};
@@ -76,7 +76,16 @@ impl Project {
     }
 
     pub fn source(&self) -> Result<Source> {
-        Source::parse(&self.config().specs.source, &self.root)
+        let source = Source::parse(&self.config().specs.source, &self.root)?;
+        if let Source::Local(path) = &source
+            && !path.exists()
+        {
+            let message = format!("the spec source `{}` does not exist", self.config().specs.source);
+            let help =
+                "A source is a folder, a file, or a git URL with an optional #REVISION. A path starts at the project.";
+            return Err(self.file.diagnostic(&Setting::new(&["specs", "source"]), Severity::Error, &message, help));
+        }
+        Ok(source)
     }
 
     /// The commit in the lock, unless the source has been changed since.

@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use super::{Gravity, Problem, Project};
 use crate::config::{ItemConfig, ResourceConfig, Setting, Unused};
 use crate::detect::Detector;
-use crate::model::{ApiVersion, Resource, TypeName, TypePatterns};
-use crate::plan::{self, Options, Outcome, ResourcePlan};
+use crate::model::{ApiVersion, PathTemplate, PropertyPath, Resource, TypeName, TypePatterns, nearest};
+use crate::plan::{self, Note, NoteKind, Options, Outcome, ResourcePlan};
 use crate::read::Specs;
 
 /// One `[[resource]]` or `[[item]]`.
@@ -31,7 +31,19 @@ impl Planned<'_> {
 /// `resource` may be of another version than the configured one.
 pub fn plan_resource(config: &ResourceConfig, resource: &Resource) -> Outcome {
     let options = Options { name: Some(&config.name), overrides: Some(&config.overrides) };
-    plan::plan(resource, &Detector::new(resource.api()).features(resource), options)
+    let chosen =
+        config.path.as_ref().map_or_else(|| Some(resource.clone()), |path| resource.at(&PathTemplate::parse(path)));
+    let Some(resource) = chosen else {
+        let paths = resource.paths().map(|path| format!("`{}`", path.template)).join(", ");
+        let (origin, detail) = (resource.path.put.origin.clone(), "the type lacks the configured `path`".to_owned());
+        let note = Note { kind: NoteKind::UnusablePath, path: PropertyPath::default(), origin, detail };
+        return Outcome {
+            plan: None,
+            notes: vec![note],
+            unused: vec![Unused::new(&["path"], format!("the type has {paths}"))],
+        };
+    };
+    plan::plan(&resource, &Detector::new(resource.api()).features(&resource), options)
 }
 
 /// The error is the setting that doesn't fit these specs.
@@ -130,7 +142,7 @@ fn missing(planned: &[Planned], specs: &Specs) -> Vec<Problem> {
         let ResourceConfig { name, type_name, api_version, .. } = config;
         let versions = offered.versions(type_name).iter().map(|(listing, ())| &listing.version).join(", ");
         let (key, cause, help) = if versions.is_empty() {
-            let near = crate::model::nearest(type_name.as_str(), offered.names().map(TypeName::as_str));
+            let near = nearest(type_name.as_str(), offered.names().map(TypeName::as_str));
             let help =
                 near.map_or("`armsmith scan` lists the types.".to_owned(), |near| format!("Did you mean `{near}`?"));
             ("type", format!("the specs have no type {type_name}"), help)

@@ -12,6 +12,9 @@ fn a_mistake_is_shown_with_its_line_and_remedy() {
         ("\"specs\"", "\"specs", "armsmith.toml:5:", "docs/configuration.md"),
         ("\"The service demands a location\"", "\"\"", "armsmith.toml:21:", "Say why"),
         ("Factory/widgets", "Factory/wigdets", "armsmith.toml:12:", "Did you mean `Contoso.Factory/widgets`?"),
+        ("\"2023-01-01\"", "2023-01-01", "armsmith.toml:13:", "in quotes"),
+        ("\"specs\"", "\"spex\"", "armsmith.toml:5:", "folder, a file, or a git URL"),
+        ("format_version = 1", "format_version = \"1\"", "armsmith.toml:2:", "`format_version = 1`"),
         ("format_version = 1", "", "armsmith.toml: format_version is missing", "format_version = 1"),
     ] {
         let project = Project::stored();
@@ -89,4 +92,21 @@ fn a_nested_item_comes_from_configuration_alone() {
 
     project.replace(CONFIG, "\"GetKey\"", "\"GetKy\"");
     assert_has(&project.run("regen").exits(2).stderr, "no operation `GetKy`; did you mean `GetKey`?");
+}
+
+#[test]
+fn a_second_resource_reaches_another_path_of_a_type() {
+    let project = Project::stored();
+    let mut spec: serde_json::Value = serde_json::from_str(&project.read(SPEC)).unwrap();
+    let item = spec["paths"].as_object().unwrap().iter().find(|(path, _)| path.contains("widgets")).unwrap().1.clone();
+    spec["paths"]["/providers/Contoso.Factory/widgets/{widgetName}"] = item;
+    project.write(SPEC, spec.to_string());
+    let second = "type = 'Contoso.Factory/widgets'\napi_version = '2023-01-01'\nname = 'tenant_widget'";
+    project.append(CONFIG, &format!("[[resource]]\n{second}\npath = '/providers/contoso.factory/widgets/{{any}}'\n"));
+    project.run("regen").exits(0);
+    assert_has(&project.read(LOCK), "id = \"/providers/Contoso.Factory/widgets/{name}\"");
+    assert_has(&project.read(WIDGET), "resource_group_name");
+
+    project.replace(CONFIG, "path = '/providers", "path = '/{scope}/providers");
+    assert_has(&project.run("regen").exits(2).stderr, "`/providers/Contoso.Factory/widgets/{widgetName}`");
 }

@@ -40,6 +40,7 @@ mod missing_status_code;
 mod never_read_back;
 mod operation_tag_mismatch;
 mod patch_lacks_property;
+mod other_path;
 mod path_parameter_differs_by_verb;
 mod path_spelled_differently;
 mod prelude;
@@ -103,6 +104,7 @@ pub static RULES: &[&Rule] = &[
     &never_read_back::RULE,
     &operation_tag_mismatch::RULE,
     &patch_lacks_property::RULE,
+    &other_path::RULE,
     &path_parameter_differs_by_verb::RULE,
     &path_spelled_differently::RULE,
     &properties_differ_by_case::RULE,

@@ -139,6 +139,13 @@ fn another_resource_is_held_by_its_id_but_a_child_by_its_fields() {
 }
 
 #[test]
+fn a_pointer_that_cannot_be_set_is_a_computed_id() {
+    let pointer = json!({ "properties": { "id": { "type": "string", "readOnly": true } } });
+    let outcome = planned(&widget_with(json!({ "endpoint": pointer }), json!({})), "");
+    assert_eq!(outcome.lines(), ["endpoint: computed reference = properties.endpoint"]);
+}
+
+#[test]
 fn a_reply_of_another_schema_adds_computed_attributes() {
     let mut spec = widget_spec(json!({
         "Widget": { "properties": { "seed": text(), "size": text() } },

@@ -50,8 +50,10 @@ fn nearly_every_real_type_is_planned_and_loses_no_field_unnoticed() {
 fn lost_fields(outcome: &Outcome, resource: &Resource) -> Vec<String> {
     let plan = outcome.get();
     let mut held: HashSet<String> = ["id", "name", "type"].map(str::to_owned).into();
-    let whole =
-        outcome.notes.iter().filter(|note| !matches!(note.kind, NoteKind::ExtraProperties | NoteKind::PlainFeature));
+    let whole = outcome
+        .notes
+        .iter()
+        .filter(|note| !matches!(note.kind, NoteKind::ExtraProperties | NoteKind::OtherPath | NoteKind::PlainFeature));
     held.extend(whole.map(|note| note.path.to_string()));
     for placed in plan.walk().into_iter().filter(|placed| placed.attribute.presence != Presence::Computed) {
         match &placed.attribute.role {
