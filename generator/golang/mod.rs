@@ -4,8 +4,10 @@
 
 mod declarations;
 mod file;
+mod layout;
 mod node;
 
 pub use declarations::{Field, Function, Import, Parameter, TypeRef};
 pub use file::{File, source_files};
+pub use layout::{align, format, indent, quote};
 pub use node::Node;

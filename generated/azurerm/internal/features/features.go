@@ -1,0 +1,6 @@
+// Package features stands in for the provider's feature flags.
+package features
+
+type UserFeatures struct {
+	SkipImportCheckOnCreateAndAllowOverwritingExistingResources bool
+}

@@ -1,0 +1,31 @@
+// Package provider stands in for the provider's plugin SDK half. armsmith adds each service to services.go.
+package provider
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/hashicorp/terraform-provider-azurerm/internal/clients"
+	"github.com/hashicorp/terraform-provider-azurerm/internal/sdk"
+)
+
+func AzureProvider() *schema.Provider {
+	resources := map[string]*schema.Resource{}
+	for _, service := range SupportedTypedServices() {
+		for _, resource := range service.Resources() {
+			resources[resource.ResourceType()] = sdk.WrappedResource(resource)
+		}
+	}
+
+	return &schema.Provider{
+		Schema: map[string]*schema.Schema{
+			"features": {Type: schema.TypeList, Optional: true, Elem: &schema.Resource{}},
+		},
+		ResourcesMap: resources,
+		ConfigureContextFunc: func(ctx context.Context, _ *schema.ResourceData) (interface{}, diag.Diagnostics) {
+			client, err := clients.Connect(ctx)
+			return client, diag.FromErr(err)
+		},
+	}
+}

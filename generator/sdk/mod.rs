@@ -1,0 +1,13 @@
+//! Reads go-azure-sdk's source for its names, which can't be derived from the specs. It needs no Go toolchain.
+
+mod binding;
+mod id;
+mod models;
+mod package;
+mod source;
+
+pub use binding::{Binding, Listing, Wanted};
+pub use id::IdType;
+pub use models::{GoType, Hop, Models, Route};
+pub use package::{Call, Package};
+pub use source::{HELPERS_MODULE, MODULE, Sdk};
