@@ -14,7 +14,7 @@ pub fn format(source: &str) -> String {
 }
 
 /// Indents lines that stand `depth` levels deep, and drops needless blank ones. Raw strings stay as they are.
-pub fn indent(source: &str, depth: usize) -> Vec<String> {
+pub(super) fn indent(source: &str, depth: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     let mut scanner = Scanner::default();
     // For each open bracket, the level of the line that opened it.
@@ -42,7 +42,7 @@ pub fn indent(source: &str, depth: usize) -> Vec<String> {
 }
 
 /// Aligns the runs of struct fields and of `key: value` entries that touch the lines in `changed`.
-pub fn align(lines: &mut [String], changed: Range<usize>) {
+pub(super) fn align(lines: &mut [String], changed: Range<usize>) {
     let rows = rows(lines);
     let mut start = 0;
     for run in rows.chunk_by(|a, b| a.is_some() && b.is_some()) {

@@ -3,11 +3,13 @@
 //! Node kinds and field names are those of that grammar.
 
 mod declarations;
+mod edit;
 mod file;
 mod layout;
 mod node;
 
 pub use declarations::{Field, Function, Import, Parameter, TypeRef};
+pub use edit::{Edit, apply};
 pub use file::{File, source_files};
-pub use layout::{align, format, indent, quote};
+pub use layout::{format, quote};
 pub use node::Node;

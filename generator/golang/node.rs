@@ -4,7 +4,7 @@ use std::ops::Range;
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
     raw: tree_sitter::Node<'a>,
-    source: &'a str,
+    pub(super) source: &'a str,
 }
 
 impl<'a> Node<'a> {

@@ -1,6 +1,6 @@
 //! A package's structs and enums, and the way through them to a JSON property.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -122,6 +122,9 @@ pub struct Models {
     /// Each string enum's constants, by their values.
     #[serde(default)]
     pub enums: BTreeMap<String, BTreeMap<String, String>>,
+    /// The interfaces of discriminated unions.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub unions: BTreeSet<String>,
 }
 
 impl Models {
@@ -175,6 +178,8 @@ impl Models {
             self.enums.insert(name.to_owned(), constants.clone());
         } else if all.structs.contains_key(name) {
             self.structs.entry(name.to_owned()).or_default();
+        } else if all.unions.contains(name) {
+            self.unions.insert(name.to_owned());
         }
     }
 

@@ -68,6 +68,8 @@ impl Package {
                         Some((field.tag("json")?.to_owned(), hop))
                     });
                     models.structs.insert(name.to_owned(), fields.collect());
+                } else if definition.is("interface_type") {
+                    models.unions.insert(name.to_owned());
                 }
             }
             for (name, kind, value) in file.values() {
