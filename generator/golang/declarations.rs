@@ -58,6 +58,16 @@ impl<'a> Function<'a> {
     pub fn body(self) -> Option<Node<'a>> {
         self.node.field("body")
     }
+
+    /// The statements at the top of its body.
+    pub fn statements(self) -> Vec<Node<'a>> {
+        self.body().map(Node::statements).unwrap_or_default()
+    }
+
+    /// The one of those that holds a node.
+    pub fn statement_of(self, node: Node) -> Option<Node<'a>> {
+        self.statements().into_iter().find(|statement| statement.range().contains(&node.range().start))
+    }
 }
 
 /// A member of a struct.
@@ -117,6 +127,11 @@ impl<'a> Node<'a> {
             fields.extend(names.iter().map(|name| Field { node, name: name.text(), embedded: false, type_node }));
         }
         fields
+    }
+
+    /// The statements of a `block`.
+    pub fn statements(self) -> Vec<Self> {
+        self.children().flat_map(Node::children).collect()
     }
 
     /// The members of a `parameter_list`.

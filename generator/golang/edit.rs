@@ -61,21 +61,23 @@ impl Edit {
     }
 
     /// An import, among the standard library's or among the others. Add several in order of their paths.
-    pub fn import(file: &File, path: &str, alias: Option<&str>) -> Option<Self> {
+    pub fn import(file: &File, path: &str, alias: Option<&str>) -> Self {
         let line = alias.map_or_else(|| format!("\"{path}\""), |alias| format!("{alias} \"{path}\""));
         let is_standard = |path: &str| !path.contains('.');
         let all: Vec<_> = file.imports().collect();
-        let (first, last) = (all.first()?, all.last()?);
+        let (Some(first), Some(last)) = (all.first(), all.last()) else {
+            return Self::after(file.root().children().next().unwrap_or(file.root()), &format!("\nimport {line}"));
+        };
         if first.node.parent().is_some_and(|parent| parent.is("import_declaration")) {
-            return Some(Self::replace(first.node, grouped(first, path, &line)));
+            return Self::replace(first.node, grouped(first, path, &line));
         }
         let group: Vec<_> = all.iter().filter(|import| is_standard(import.path) == is_standard(path)).collect();
-        Some(match (group.iter().find(|import| import.path > path), group.last()) {
+        match (group.iter().find(|import| import.path > path), group.last()) {
             (Some(later), _) => Self::before(later.node, &line),
             (None, Some(earlier)) => Self::after(earlier.node, &line),
             (None, None) if is_standard(path) => Self::before(first.node, &format!("{line}\n\n")),
             (None, None) => Self::after(last.node, &format!("\n{line}")),
-        })
+        }
     }
 
     fn lines(at: usize, code: &str, depth: usize) -> Self {
@@ -149,7 +151,7 @@ mod tests {
 
     #[test]
     fn an_import_joins_its_own_group() {
-        let import = |source: &str, path| edited(source, |file| Edit::import(file, path, None).unwrap());
+        let import = |source: &str, path| edited(source, |file| Edit::import(file, path, None));
         let grouped = import("package a\n\nimport \"x.io/b\"\n", "fmt");
         assert_eq!(grouped, "package a\n\nimport (\n\t\"fmt\"\n\n\t\"x.io/b\"\n)\n");
         assert_eq!(import(&grouped, "x.io/a"), "package a\n\nimport (\n\t\"fmt\"\n\n\t\"x.io/a\"\n\t\"x.io/b\"\n)\n");

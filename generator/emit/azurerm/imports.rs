@@ -6,11 +6,11 @@ use askama::Template;
 use itertools::Itertools;
 use miette::{IntoDiagnostic, Result, bail};
 
-use crate::golang::{self, File, Node};
+use crate::golang::{self, Edit, File, Node, apply};
 
 pub const PROVIDER_MODULE: &str = "github.com/hashicorp/terraform-provider-azurerm";
 
-const STANDARD: [&str; 8] = ["context", "encoding/json", "errors", "fmt", "regexp", "strings", "testing", "time"];
+const STANDARD: [&str; 9] = ["context", "encoding/json", "errors", "fmt", "path", "regexp", "strings", "testing", "time"];
 
 /// Under `github.com/hashicorp`.
 const HASHICORP: [&str; 30] = [
@@ -126,6 +126,17 @@ pub fn file(comments: &[String], package: &str, own: &[Import], body: &str) -> R
     let groups = [standard, other].into_iter().filter(|group| !group.is_empty());
     let groups = groups.map(|group| group.iter().map(Import::line).collect()).collect();
     Ok(golang::format(&FileView { comments, package, groups, body }.render().into_diagnostic()?))
+}
+
+/// `edited` with the imports that it needs for the names that `original` didn't select from.
+pub fn complete(original: &File, mut edited: String, own: &[Import]) -> Result<String> {
+    let (before, parsed) = (qualifiers(original.root()), File::parse(edited.clone())?);
+    for import in resolve(&(&qualifiers(parsed.root()) - &before), own) {
+        let file = File::parse(edited)?;
+        let is_new = file.imports().all(|present| present.name != import.name);
+        edited = apply(file.source(), is_new.then(|| Edit::import(&file, &import.path, import.alias())).into_iter().collect());
+    }
+    Ok(edited)
 }
 
 /// Any text as one comment.
