@@ -4,6 +4,7 @@ go 1.26.5
 
 require (
 	github.com/hashicorp/go-azure-helpers v0.81.1
+	github.com/hashicorp/go-azure-sdk/resource-manager v0.20260811.1225050
 	github.com/hashicorp/go-azure-sdk/sdk v0.20260811.1225050
 	github.com/hashicorp/terraform-plugin-framework v1.19.0
 	github.com/hashicorp/terraform-plugin-go v0.31.0

@@ -1,5 +1,6 @@
 //! Turns plans into files, as values. It writes nothing.
 
+pub mod azurerm;
 mod file;
 pub mod rust;
 

@@ -35,7 +35,7 @@ pub(super) fn indent(source: &str, depth: usize) -> Vec<String> {
         }
         lines.push(if in_raw_string { text.to_owned() } else { format!("{}{text}", "\t".repeat(level)) });
         for bracket in scanner.scan(text).brackets {
-            if bracket { open.push(level) } else { drop(open.pop()) }
+            if bracket { open.push(level) } else { _ = open.pop() }
         }
     }
     lines
@@ -155,7 +155,7 @@ impl Scanner {
         let mut characters = line.char_indices();
         while let Some((index, character)) = characters.next() {
             match (quote, character) {
-                (Some('"' | '\''), '\\') => drop(characters.next()),
+                (Some('"' | '\''), '\\') => _ = characters.next(),
                 (Some(open), _) if open == character => quote = None,
                 (Some(_), _) => {}
                 (None, '"' | '\'' | '`') => quote = Some(character),

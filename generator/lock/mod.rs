@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use crate::config::Target;
 use crate::model::{ApiVersion, TypeName};
 use crate::plan::Move;
+use crate::sdk::Binding;
 
 pub const FILE_NAME: &str = "armsmith.lock";
 
@@ -51,4 +52,7 @@ pub struct LockedResource {
     pub moved: Vec<Move>,
     /// `None` for a resource that is blocked.
     pub plan: Option<Outline>,
+    /// What the `azurerm` target read from go-azure-sdk.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub go_sdk: Option<Binding>,
 }

@@ -7,7 +7,7 @@ use miette::Result;
 use rayon::prelude::*;
 
 use super::changes::{self, Change, Comparison};
-use super::targets::Output;
+use super::targets::{Output, locked_folder};
 use super::{Gravity, Opened, Planned, Problem, Project};
 use crate::config::Target;
 use crate::emit::Ownership;
@@ -49,8 +49,8 @@ impl Project {
         let generated = planned.iter().filter_map(Planned::plan).count();
         let mut result =
             Regeneration { generated, problems: [&opened.problems[..], &problems].concat(), ..Regeneration::default() };
-        let has_failure = problems.iter().any(|problem| problem.gravity == Gravity::Failed);
-        if has_failure && generated == 0 {
+        let has_failure = |problems: &[Problem]| problems.iter().any(|problem| problem.gravity == Gravity::Failed);
+        if has_failure(&problems) && generated == 0 {
             return Ok(result);
         }
 
@@ -64,8 +64,13 @@ impl Project {
         for plan in planned.iter_mut().filter_map(|planned| planned.outcome.as_mut()?.plan.as_mut()) {
             plan.moved.clone_from(&lock.resources[&plan.name].moved);
         }
-        for output in self.emit(&planned, specs)? {
-            let (target, locked, Comparison { changes, refused }) = self.compare(output, has_failure)?;
+        for mut output in self.emit(&planned, specs, has_failure(&problems))? {
+            let keep_stale = has_failure(&problems) || has_failure(&output.problems);
+            result.problems.append(&mut output.problems);
+            for (name, binding) in std::mem::take(&mut output.bindings) {
+                lock.resources.entry(name).and_modify(|resource| resource.go_sdk = Some(binding));
+            }
+            let (target, locked, Comparison { changes, refused }) = self.compare(output, keep_stale)?;
             lock.targets.insert(target, locked);
             result.files.extend(changes);
             result.refused.extend(refused);
@@ -95,12 +100,11 @@ impl Project {
     /// After a failure nothing is removed, since it may be the failed resource's.
     fn compare(
         &self,
-        Output { target, folder, files }: Output,
+        Output { target, folder, files, .. }: Output,
         keep_stale: bool,
     ) -> Result<(Target, LockedTarget, Comparison)> {
-        let output = folder.to_string_lossy().replace('\\', "/");
-        let before = self.lock.targets.get(&target).filter(|before| before.output == output);
-        let written = before.map_or(&[][..], |before| &before.files);
+        let output = locked_folder(&folder);
+        let written = self.written(target, &folder);
         let (kept, removable) = if keep_stale { (written, &[][..]) } else { (&[][..], written) };
         let generated =
             files.iter().filter(|file| file.ownership == Ownership::Generated).map(|file| file.path.to_string());
@@ -139,6 +143,7 @@ fn locked_resource(
         offers: offers.or_else(|| Some(before?.offers.clone())).unwrap_or_default(),
         moved: before.zip(outline.as_ref()).map(|(before, outline)| before.moves_to(outline)).unwrap_or_default(),
         plan: outline,
+        go_sdk: None,
     })
 }
 

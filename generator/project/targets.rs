@@ -1,30 +1,78 @@
 //! Calls the emitter of each configured target.
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use miette::Result;
 
-use super::{Planned, Project};
-use crate::config::Target;
+use super::{Gravity, Planned, Problem, Project};
+use crate::config::{AzurermTarget, Target};
+use crate::emit::azurerm::Order;
 use crate::emit::{self, File};
 use crate::read::Specs;
+use crate::sdk::Binding;
 
 pub struct Output {
     pub target: Target,
     /// From the project's folder.
     pub folder: PathBuf,
     pub files: Vec<File>,
+    /// What to keep in the lock of the Go SDK, by resource.
+    pub bindings: BTreeMap<String, Binding>,
+    pub problems: Vec<Problem>,
+}
+
+/// An output folder as the lock has it.
+pub fn locked_folder(folder: &Path) -> String {
+    folder.to_string_lossy().replace('\\', "/")
 }
 
 impl Project {
-    pub(super) fn emit(&self, planned: &[Planned], specs: &Specs) -> Result<Vec<Output>> {
+    /// With `keep_stale`, nothing of earlier runs is taken away.
+    pub(super) fn emit(&self, planned: &[Planned], specs: &Specs, keep_stale: bool) -> Result<Vec<Output>> {
         let mut outputs = Vec::new();
         if let Some(rust) = &self.config().targets.rust {
             let plans = planned.iter().filter_map(Planned::plan).sorted_by_key(|plan| &plan.name).collect_vec();
             let files = emit::rust::emit(&self.absolute_root()?, rust, &plans, specs)?;
-            outputs.push(Output { target: Target::Rust, folder: rust.output.clone(), files });
+            let (bindings, problems) = Default::default();
+            outputs.push(Output { target: Target::Rust, folder: rust.output.clone(), files, bindings, problems });
+        }
+        if let Some(azurerm) = &self.config().targets.azurerm {
+            outputs.push(self.emit_go(azurerm, planned, specs, keep_stale)?);
         }
         Ok(outputs)
+    }
+
+    /// The files that earlier runs generated in a target's folder.
+    pub(super) fn written(&self, target: Target, folder: &Path) -> &[String] {
+        let before = self.lock.targets.get(&target).filter(|before| before.output == locked_folder(folder));
+        before.map_or(&[], |before| &before.files)
+    }
+
+    fn emit_go(&self, target: &AzurermTarget, planned: &[Planned], specs: &Specs, keep_stale: bool) -> Result<Output> {
+        let folder = target.provider.clone().or(target.output.clone()).unwrap_or_default();
+        let locked = |name: &str| self.lock.resources.get(name)?.go_sdk.as_ref();
+        let orders = planned.iter().filter_map(|planned| {
+            let config = planned.config.filter(|config| !config.azurerm.skip)?;
+            Some(Order { config, plan: planned.plan()?, locked: locked(planned.name) })
+        });
+        let orders = orders.sorted_by_key(|order| &order.config.name).collect_vec();
+        let written = if keep_stale { &[] } else { self.written(Target::Azurerm, &folder) };
+        let mut emitted = emit::azurerm::emit(&self.root.join(&folder), target, &orders, written, specs)?;
+
+        let setting = |name: &str| planned.iter().filter(|found| found.name == name).map(|found| found.setting.join(&["type"])).next().unwrap_or_default();
+        let mut problems = Vec::new();
+        for (name, cause) in &emitted.refusals {
+            let gravity = if locked(name).is_some() { Gravity::Failed } else { Gravity::Blocked };
+            let help = "Choose another version, or set `azurerm.skip = true`.";
+            problems.push(Problem::new(gravity, setting(name), format!("`{name}` has no Go: {cause}"), help));
+            emitted.bindings.extend(locked(name).map(|binding| (name.clone(), binding.clone())));
+        }
+        for (name, warning) in &emitted.warnings {
+            let help = "`omit` leaves a property out without a warning.";
+            problems.push(Problem::new(Gravity::Blocked, setting(name), format!("in the Go for `{name}`, {warning}"), help));
+        }
+        Ok(Output { target: Target::Azurerm, folder, files: emitted.files, bindings: emitted.bindings, problems })
     }
 }

@@ -6,8 +6,8 @@ mod models;
 mod package;
 mod source;
 
-pub use binding::{Binding, Listing, Wanted};
+pub use binding::{Binding, Wanted};
 pub use id::IdType;
 pub use models::{GoType, Hop, Models, Route};
 pub use package::{Call, Package};
-pub use source::{HELPERS_MODULE, MODULE, Sdk};
+pub use source::{MODULE, Sdk};

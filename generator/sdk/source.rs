@@ -9,7 +9,7 @@ use miette::{Result, miette};
 use crate::model::ApiVersion;
 
 pub const MODULE: &str = "github.com/hashicorp/go-azure-sdk/resource-manager";
-pub const HELPERS_MODULE: &str = "github.com/hashicorp/go-azure-helpers";
+const HELPERS_MODULE: &str = "github.com/hashicorp/go-azure-helpers";
 
 pub struct Sdk {
     pub version: String,

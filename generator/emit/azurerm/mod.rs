@@ -96,21 +96,25 @@ pub fn emit(folder: &Path, target: &AzurermTarget, orders: &[Order], written: &[
     let mut services = service::earlier(written);
     for (order, selector, wanted, binding) in &bound {
         let key = || order.config.name.clone();
-        emitted.bindings.insert(key(), binding.clone());
         let resource = service::check(folder, order.service(), order.name())
-            .and_then(|()| Resource::new(order.plan, selector, wanted, binding, order.name(), order.service()));
-        let wired = resource.and_then(|resource| {
+            .and_then(|()| Resource::new(order.plan, selector, wanted, binding, order.name()));
+        let wired = resource.and_then(|mut resource| {
             let client = wiring.client(order.service(), &resource.package.import, &binding.client);
-            Ok(Resource { client: client.map_err(|error| error.to_string())?, ..resource })
+            resource.client = client.map_err(|error| error.to_string())?;
+            Ok(resource)
         });
         match wired {
             Ok(resource) => {
+                emitted.bindings.insert(key(), binding.clone());
                 emitted.warnings.extend(selector.warnings.take().into_iter().map(|warning| (key(), warning)));
                 services.entry(order.service()).or_default().push(resource);
             }
             Err(cause) => emitted.refusals.push((key(), cause)),
         }
     }
+    // The files of a resource that has failed stay, so they stay registered.
+    let has_failed = |order: &Order| order.locked.is_some() && !emitted.bindings.contains_key(&order.config.name);
+    let written = if orders.iter().any(has_failed) { &[] } else { written };
     for (name, resources) in &services {
         emitted.files.extend(Service { folder, name, resources, licence: &licence, written, specs }.files(&mut wiring)?);
     }

@@ -17,7 +17,6 @@ pub struct Resource<'a> {
     pub package: Package<'a>,
     /// Without `azurerm_`.
     pub name: &'a str,
-    pub service: &'a str,
     /// What its Go names start with.
     pub go: String,
     /// The way from the provider's clients to its own: `Eventhub.NamespacesClient`.
@@ -82,7 +81,7 @@ struct Fetch {
 
 impl<'a> Resource<'a> {
     /// The error says what the provider or the SDK can't express.
-    pub fn new(plan: &'a ResourcePlan, selector: &Selector, wanted: &Wanted, binding: &'a Binding, name: &'a str, service: &'a str) -> Result<Self, String> {
+    pub fn new(plan: &'a ResourcePlan, selector: &Selector, wanted: &Wanted, binding: &'a Binding, name: &'a str) -> Result<Self, String> {
         let package = Package::new(&binding.package, &binding.models);
         let model = |model: &'a Option<GoType>| match model {
             Some(model) if package.models.fields(model).is_some() => Ok(model.value()),
@@ -94,7 +93,7 @@ impl<'a> Resource<'a> {
         let taken = address.arguments.iter().map(|argument| argument.name.as_str()).collect_vec();
         let go = name.to_upper_camel_case();
         let body = selector.resource(&package, &go, [Some(request), Some(reply)], &taken)?;
-        Ok(Self { plan, binding, package, name, service, go, client: String::new(), address, body, request, reply })
+        Ok(Self { plan, binding, package, name, go, client: String::new(), address, body, request, reply })
     }
 
     pub fn title(&self) -> String {

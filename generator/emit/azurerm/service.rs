@@ -15,7 +15,7 @@ use super::resource::Resource;
 use super::wiring::Wiring;
 use super::{acceptance, docs, unit_tests};
 use crate::emit::{File, HEADER};
-use crate::example::Example;
+use crate::example::Examples;
 use crate::golang::source_files;
 use crate::read::Specs;
 
@@ -74,7 +74,7 @@ impl Service<'_> {
     }
 
     fn resource_files(&self, resource: &Resource, package: &str, category: &str) -> Result<Vec<File>> {
-        let example = Example::all(resource.plan, self.specs).find_map(Result::ok).map_or(Value::Null, |example| example.request);
+        let example = Examples::load(resource.plan, self.specs).usable.into_iter().next().map_or(Value::Null, |example| example.request);
         let parent = self.resources.iter().find(|other| resource.binding.parent.as_ref().is_some_and(|id| id.path == other.binding.id.path) && other.has_resource_identity());
         let test = Scene { resource, parent, label: "test", name: acceptance::RANDOM_NAME, example: &example };
         let shown = Scene { label: "example", name: "\"example\"", ..test };

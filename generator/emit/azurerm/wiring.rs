@@ -10,7 +10,7 @@ use miette::{Result, miette};
 use super::imports::{self, Import, PROVIDER_MODULE};
 use crate::emit::File;
 use crate::golang::{self, Edit, Function, Node, TypeRef, apply};
-use crate::text;
+use crate::text::Text;
 
 const CLIENTS: &str = "internal/clients/client.go";
 const SERVICES: &str = "internal/provider/services.go";
@@ -66,7 +66,7 @@ impl<'a> Wiring<'a> {
     fn read(&self, path: &str) -> Result<Option<golang::File>> {
         let text = match self.files.get(path) {
             Some(text) => Some(text.clone()),
-            None => text::read(&self.root.join(path))?.map(|text| text.plain),
+            None => Text::read(&self.root.join(path))?.map(|text| text.plain),
         };
         text.map(golang::File::parse).transpose()
     }

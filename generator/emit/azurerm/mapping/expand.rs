@@ -190,7 +190,7 @@ impl Flow<'_> {
             _ => return self.write(field, route, false, ensured),
         };
         let source = format!("{}[0]", self.member(field));
-        let inner = Self { source: &source, ..*self };
+        let inner = Flow { source: &source, ..*self };
         let mut ensured = ensured.clone();
         let mut statements = self.package.ensure(self.target, route, &mut ensured);
         for (field, tail) in written(block) {
