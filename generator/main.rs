@@ -19,6 +19,7 @@ mod plan;
 mod project;
 mod read;
 mod report;
+mod retrofit;
 mod sdk;
 mod source;
 mod survey;

@@ -16,6 +16,8 @@ use miette::Result;
 use rayon::prelude::*;
 
 pub use finding::{Audit, Finding};
+pub use provision::{is_system_only, key_arguments, picks_identity};
+pub use sdk_model::SdkModel;
 
 use crate::checkout::Checkout;
 use crate::model::TypePatterns;

@@ -30,17 +30,7 @@ impl<'a> Provision<'a> {
     pub fn of(subject: &'a Subject<'a>) -> Self {
         let mut top = subject.family().flat_map(|resource| &resource.schema);
         let identity = top.find(|attribute| attribute.name == "identity" && attribute.settable);
-        let mut keys = Vec::new();
-        let mut blocks = subject.family().map(|resource| (resource.schema.as_slice(), false)).collect_vec();
-        while let Some((block, about_encryption)) = blocks.pop() {
-            for attribute in block.iter().filter(|attribute| attribute.settable) {
-                let name = attribute.name.as_str();
-                if KEY_NAME.is_match(name) || about_encryption && ["key_id", "key_url", "key_name"].contains(&name) {
-                    keys.push((attribute, block));
-                }
-                blocks.push((&attribute.children, name.contains("encryption") || name.contains("managed_key")));
-            }
-        }
+        let keys = subject.family().flat_map(|resource| key_arguments(&resource.schema)).collect();
         Self { subject, identity, keys }
     }
 
@@ -105,7 +95,23 @@ impl<'a> Provision<'a> {
     }
 }
 
-fn is_system_only(identity: &Attribute) -> bool {
+/// Each argument that takes a key, with the arguments beside it.
+pub fn key_arguments(schema: &[Attribute]) -> Vec<(&Attribute, &[Attribute])> {
+    let mut keys = Vec::new();
+    let mut blocks = vec![(schema, false)];
+    while let Some((block, about_encryption)) = blocks.pop() {
+        for attribute in block.iter().filter(|attribute| attribute.settable) {
+            let name = attribute.name.as_str();
+            if KEY_NAME.is_match(name) || about_encryption && ["key_id", "key_url", "key_name"].contains(&name) {
+                keys.push((attribute, block));
+            }
+            blocks.push((&attribute.children, name.contains("encryption") || name.contains("managed_key")));
+        }
+    }
+    keys
+}
+
+pub fn is_system_only(identity: &Attribute) -> bool {
     match &identity.common_schema {
         Some(helper) => !helper.contains("UserAssigned"),
         None => identity
@@ -123,7 +129,7 @@ fn is_assigned_identity(attribute: &Attribute) -> bool {
     attribute.name.ends_with("_assigned_identity") && !attribute.settable
 }
 
-fn picks_identity(attribute: &Attribute) -> bool {
+pub fn picks_identity(attribute: &Attribute) -> bool {
     let name = &attribute.name;
     attribute.settable && name != "identity" && (name.contains("identity") || name.ends_with("client_id"))
 }

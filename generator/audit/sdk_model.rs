@@ -14,7 +14,7 @@ use crate::detect::{Detector, Features};
 use crate::golang::{self, Field, Node, TypeRef};
 use crate::model::{
     Api, Discriminator, Enum, Method, Object, Operation, Origin, Parameter, ParameterLocation, PathTemplate, Property,
-    PropertyPath, ResourcePath, ResourceType, Schema, SchemaId, Shape, Variant,
+    PropertyPath, Resource, ResourcePath, ResourceType, Response, Schema, SchemaId, Shape, Variant,
 };
 
 const MAX_DEPTH: usize = 24;
@@ -48,6 +48,15 @@ impl SdkModel {
 
     pub fn features(&self) -> Features {
         Detector::new(&self.api).features(&self.api.resources[0])
+    }
+
+    /// As a resource to plan, which reads back what it writes.
+    pub fn into_resource(mut self) -> Option<Resource> {
+        let path = &mut self.api.resources[0].path;
+        let responses = vec![Response { status: Some(200), schema: Some(self.body), headers: Vec::new() }];
+        let get = Operation { method: Method::Get, parameters: Vec::new(), responses, ..(*path.put).clone() };
+        path.get = Some(Arc::new(get));
+        Resource::all(&Arc::new(self.api)).next()
     }
 
     /// The Go field at `path`, or the common identity that holds it.

@@ -11,6 +11,7 @@ mod explain;
 mod globals;
 mod init;
 mod regen;
+mod retrofit;
 mod scan;
 mod verify;
 
@@ -53,6 +54,7 @@ enum Command {
     Fetch(fetch::Args),
     Drift(drift::Args),
     Audit(audit::Args),
+    Retrofit(retrofit::Args),
 
     Emulate(emulate::Args),
     Verify(verify::Args),
@@ -75,6 +77,7 @@ impl Cli {
             Command::Fetch(args) => args.run(globals),
             Command::Drift(args) => args.run(globals),
             Command::Audit(args) => args.run(globals),
+            Command::Retrofit(args) => args.run(globals),
 
             Command::Emulate(args) => args.run(globals),
             Command::Verify(args) => args.run(globals),

@@ -21,11 +21,14 @@ impl Edit {
         Self { range: line_start(node)..line_end(node), text: String::new() }
     }
 
+    /// Takes out a declaration, with its comment and the blank line above.
+    pub fn remove_declaration(node: Node) -> Self {
+        Self { range: comment_start(node).saturating_sub(1)..line_end(node), text: String::new() }
+    }
+
     /// Lines above a node and its comment. A final blank line is kept.
     pub fn before(node: Node, code: &str) -> Self {
-        let above = node.source[..line_start(node)].split_inclusive('\n').rev();
-        let comment: usize = above.take_while(|line| line.trim_start().starts_with("//")).map(str::len).sum();
-        Self::lines(line_start(node) - comment, code, depth(node))
+        Self::lines(comment_start(node), code, depth(node))
     }
 
     /// Lines below a node. A first or final blank line is kept.
@@ -115,6 +118,11 @@ fn line_start(node: Node) -> usize {
     node.source[..node.range().start].rfind('\n').map_or(0, |at| at + 1)
 }
 
+fn comment_start(node: Node) -> usize {
+    let above = node.source[..line_start(node)].split_inclusive('\n').rev();
+    line_start(node) - above.take_while(|line| line.trim_start().starts_with("//")).map(str::len).sum::<usize>()
+}
+
 fn line_end(node: Node) -> usize {
     let end = node.range().start + node.text().trim_end().len();
     node.source[end..].find('\n').map_or(node.source.len(), |at| end + at + 1)
@@ -145,7 +153,8 @@ mod tests {
 
     #[test]
     fn a_literal_on_one_line_opens_up() {
-        let with_item = edited("package a\n\nvar v = []T{a}\n", |file| Edit::append(first(file, "literal_value"), "b,"));
+        let with_item =
+            edited("package a\n\nvar v = []T{a}\n", |file| Edit::append(first(file, "literal_value"), "b,"));
         assert_eq!(with_item, "package a\n\nvar v = []T{\n\ta,\n\tb,\n}\n");
     }
 

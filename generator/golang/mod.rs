@@ -8,7 +8,7 @@ mod file;
 mod layout;
 mod node;
 
-pub use declarations::{Field, Function, Import, Parameter, TypeRef};
+pub use declarations::{Field, Function, Import, TypeRef};
 pub use edit::{Edit, apply};
 pub use file::{File, source_files};
 pub use layout::{format, quote};

@@ -61,7 +61,14 @@ impl Project {
         let written = if keep_stale { &[] } else { self.written(Target::Azurerm, &folder) };
         let mut emitted = emit::azurerm::emit(&self.root.join(&folder), target, &orders, written, specs)?;
 
-        let setting = |name: &str| planned.iter().filter(|found| found.name == name).map(|found| found.setting.join(&["type"])).next().unwrap_or_default();
+        let setting = |name: &str| {
+            planned
+                .iter()
+                .filter(|found| found.name == name)
+                .map(|found| found.setting.join(&["type"]))
+                .next()
+                .unwrap_or_default()
+        };
         let mut problems = Vec::new();
         for (name, cause) in &emitted.refusals {
             let gravity = if locked(name).is_some() { Gravity::Failed } else { Gravity::Blocked };
@@ -71,7 +78,12 @@ impl Project {
         }
         for (name, warning) in &emitted.warnings {
             let help = "`omit` leaves a property out without a warning.";
-            problems.push(Problem::new(Gravity::Blocked, setting(name), format!("in the Go for `{name}`, {warning}"), help));
+            problems.push(Problem::new(
+                Gravity::Blocked,
+                setting(name),
+                format!("in the Go for `{name}`, {warning}"),
+                help,
+            ));
         }
         Ok(Output { target: Target::Azurerm, folder, files: emitted.files, bindings: emitted.bindings, problems })
     }

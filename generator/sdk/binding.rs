@@ -90,7 +90,8 @@ impl Binding {
     fn read(sdk: &Sdk, wanted: &Wanted, found: Found) -> Result<Self> {
         let Found { package, id, create, read, delete } = found;
         let all = package.models()?;
-        let reply = read.reply.as_ref().ok_or_else(|| miette!("`{}` in {} returns no model", read.method, package.path))?;
+        let reply =
+            read.reply.as_ref().ok_or_else(|| miette!("`{}` in {} returns no model", read.method, package.path))?;
         let mut models = Models::default();
         let shared = create.call.body.iter().flat_map(|body| all.shared_paths(body, reply)).collect_vec();
         let envelope = [PropertyPath::parse("id")];
@@ -107,7 +108,9 @@ impl Binding {
         let parent = parents.find(|parent| !above.is_empty() && parent.spells("", above, &wanted.fixed));
 
         let lists = listings(&package, &all, &id, parent.as_ref(), reply)?;
-        for page in lists.iter().filter(|listing| !listing.call.pages()).filter_map(|listing| listing.call.reply.as_ref()) {
+        for page in
+            lists.iter().filter(|listing| !listing.call.pages()).filter_map(|listing| listing.call.reply.as_ref())
+        {
             models.adopt(&all, page, &PropertyPath::parse("value"));
         }
         Ok(Self {
@@ -137,10 +140,15 @@ fn find(packages: &[String], sdk: &Sdk, wanted: &Wanted, common: &[IdType]) -> R
         let package = Package::open(sdk, path)?;
         for id in package.ids(&needle)?.into_iter().chain(common.iter().cloned()).filter(is_prefix) {
             let parameter = format!(" id {}", id.name);
-            let mut requests = package.requests(|text| text.contains(&parameter) && !text.contains("http.MethodPost"))?;
-            requests.retain(|request| request.id == id.name && id.spells(&request.suffix, &wanted.path.segments, &wanted.fixed));
+            let mut requests =
+                package.requests(|text| text.contains(&parameter) && !text.contains("http.MethodPost"))?;
+            requests.retain(|request| {
+                request.id == id.name && id.spells(&request.suffix, &wanted.path.segments, &wanted.fixed)
+            });
             let mut take = |verb| Some(requests.remove(requests.iter().position(|request| request.verb == verb)?));
-            if let (Some(create), Some(read), Some(delete)) = (take(Method::Put), take(Method::Get), take(Method::Delete)) {
+            if let (Some(create), Some(read), Some(delete)) =
+                (take(Method::Put), take(Method::Get), take(Method::Delete))
+            {
                 return Ok(Some(Found { package, id, create, read: read.call, delete: delete.call }));
             }
         }
@@ -156,7 +164,8 @@ fn lack(sdk: &Sdk, wanted: &Wanted, common: &[IdType]) -> Result<String> {
     let (later, earlier): (Vec<_>, Vec<_>) =
         folders.sorted_by_key(|folder| version(folder)).partition(|folder| version(folder) > wanted.api_version);
     // Services are mostly named after their namespace. Reading the others would take minutes.
-    let namespace = wanted.path.segments.iter().filter_map(|segment| segment.as_literal()?.rsplit_once('.')).next_back();
+    let namespace =
+        wanted.path.segments.iter().filter_map(|segment| segment.as_literal()?.rsplit_once('.')).next_back();
     let word = namespace.map_or_else(|| "resources".to_owned(), |(_, word)| word.to_lowercase());
     let collection = Wanted::needle(&wanted.path.segments).trim_matches('"').to_lowercase();
     for folder in later.iter().chain(earlier.iter().rev()) {
@@ -169,11 +178,20 @@ fn lack(sdk: &Sdk, wanted: &Wanted, common: &[IdType]) -> Result<String> {
     Ok(missing)
 }
 
-fn listings(package: &Package, all: &Models, id: &IdType, parent: Option<&IdType>, item: &GoType) -> Result<Vec<Listing>> {
+fn listings(
+    package: &Package,
+    all: &Models,
+    id: &IdType,
+    parent: Option<&IdType>,
+    item: &GoType,
+) -> Result<Vec<Listing>> {
     let segments = id.segments();
     let Some(collection) = segments.iter().rev().nth(1).and_then(Segment::as_literal) else { return Ok(Vec::new()) };
     let ending = format!("/{collection}\"").to_lowercase();
-    let tail = |start: usize| PathTemplate { segments: segments[start.min(segments.len() - 1)..segments.len() - 1].to_vec(), query: None };
+    let tail = |start: usize| PathTemplate {
+        segments: segments[start.min(segments.len() - 1)..segments.len() - 1].to_vec(),
+        query: None,
+    };
     let own = tail(segments.iter().position(|segment| segment.is("providers")).unwrap_or(2));
     let suffix_for = |within: &str| match parent {
         Some(parent) => (parent.name == within).then(|| tail(parent.segments().len()).to_string()),
@@ -181,7 +199,9 @@ fn listings(package: &Package, all: &Models, id: &IdType, parent: Option<&IdType
     };
     let items = GoType::Slice(Box::new(item.value().clone()));
     let yields_items = |call: &Call| {
-        let wrapped = |page| all.route(page, &[Step::Field("value".into())]).is_some_and(|route| *route[0].go_type.value() == items);
+        let wrapped = |page| {
+            all.route(page, &[Step::Field("value".into())]).is_some_and(|route| *route[0].go_type.value() == items)
+        };
         call.reply.as_ref().is_some_and(|reply| if call.pages() { *reply.value() == items } else { wrapped(reply) })
     };
     let requests = package.requests(|text| text.to_lowercase().contains(&ending))?.into_iter().filter(|request| {

@@ -9,5 +9,5 @@ mod source;
 pub use binding::{Binding, Wanted};
 pub use id::IdType;
 pub use models::{GoType, Hop, Models, Route};
-pub use package::{Call, Package};
+pub use package::{Call, Package, Request};
 pub use source::{MODULE, Sdk};

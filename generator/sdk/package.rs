@@ -42,7 +42,8 @@ impl Call {
     }
 }
 
-pub(super) struct Request {
+/// One method of the client.
+pub struct Request {
     pub verb: Method,
     pub client: String,
     /// The type of its ID, as the package writes it.
@@ -93,10 +94,10 @@ impl Package {
         Ok(files.iter().filter_map(request).collect())
     }
 
-    /// The verb of the client's method with this name, and how it is called.
-    pub fn operation(&self, method: &str) -> Result<Option<(Method, Call)>> {
+    /// The request that the client's method of this name sends.
+    pub fn request(&self, method: &str) -> Result<Option<Request>> {
         let declaration = format!(") {method}(ctx ");
-        Ok(self.requests(|text| text.contains(&declaration))?.pop().map(|request| (request.verb, request.call)))
+        Ok(self.requests(|text| text.contains(&declaration))?.pop())
     }
 }
 
@@ -111,7 +112,8 @@ fn mentions(text: &str, needle: &str) -> bool {
 }
 
 fn parse_files(folder: &Path, is_wanted: impl Fn(&str, &str) -> bool) -> Result<Vec<File>> {
-    let texts = source_files(folder).into_iter().filter_map(|name| Some((fs::read_to_string(folder.join(&name)).ok()?, name)));
+    let texts =
+        source_files(folder).into_iter().filter_map(|name| Some((fs::read_to_string(folder.join(&name)).ok()?, name)));
     texts.filter(|(text, name)| is_wanted(name, text)).map(|(text, _)| File::parse(text)).collect()
 }
 
@@ -121,12 +123,14 @@ fn request(file: &File) -> Option<Request> {
     let verb = verb.selector()?.1.strip_prefix("Method")?;
     let format = option(function, "Path")?.descendants().find_map(Node::string);
     let parameters = function.parameters();
-    let parameter = |name| parameters.iter().find(|parameter| parameter.name == name).map(|found| found.type_node.text());
+    let parameter =
+        |name| parameters.iter().find(|parameter| parameter.name == name).map(|found| found.type_node.text());
     let variant = |ending: &str| {
         let name = format!("{}{ending}", function.name);
         file.functions().map(|function| function.name).contains(name.as_str()).then_some(name)
     };
-    let (_, response) = file.types().find(|(name, _)| function.result().is_some_and(|result| result.text() == *name))?;
+    let (_, response) =
+        file.types().find(|(name, _)| function.result().is_some_and(|result| result.text() == *name))?;
     let reply = response.struct_fields().into_iter().find(|field| field.name == "Model");
     Some(Request {
         verb: Method::ALL.into_iter().find(|method| method.as_str().eq_ignore_ascii_case(verb))?,

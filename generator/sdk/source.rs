@@ -21,7 +21,8 @@ pub struct Sdk {
 impl Sdk {
     /// The SDK of the Go module in `folder`, at the version that its `go.mod` requires unless one is given.
     pub fn locate(folder: &Path, version: Option<&str>) -> Result<Self> {
-        let required = |folder: &Path, module| required_version(&fs::read_to_string(folder.join("go.mod")).ok()?, module);
+        let required =
+            |folder: &Path, module| required_version(&fs::read_to_string(folder.join("go.mod")).ok()?, module);
         let version = version.map(str::to_owned).or_else(|| required(folder, MODULE)).ok_or_else(|| {
             miette!(
                 help = "Go is written for today's provider, whose SDK is that module",
@@ -66,14 +67,18 @@ impl Sdk {
     /// The paths of the folders directly inside `path`, sorted.
     pub(super) fn below(&self, path: &str) -> Vec<String> {
         let entries = self.roots.iter().flat_map(|root| fs::read_dir(root.join(path))).flatten().flatten();
-        let names = entries.filter(|entry| entry.path().is_dir()).filter_map(|entry| entry.file_name().into_string().ok());
+        let names =
+            entries.filter(|entry| entry.path().is_dir()).filter_map(|entry| entry.file_name().into_string().ok());
         names.map(|name| format!("{path}/{name}").trim_start_matches('/').to_owned()).sorted().dedup().collect()
     }
 }
 
 fn required_version(go_mod: &str, module: &str) -> Option<String> {
     let pairs = go_mod.lines().flat_map(|line| line.split_whitespace().tuple_windows());
-    pairs.into_iter().find(|(name, version)| *name == module && version.starts_with('v')).map(|(_, found)| found.to_owned())
+    pairs
+        .into_iter()
+        .find(|(name, version)| *name == module && version.starts_with('v'))
+        .map(|(_, found)| found.to_owned())
 }
 
 /// As `go env GOMODCACHE` has it.

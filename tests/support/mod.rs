@@ -3,6 +3,7 @@
 #![allow(dead_code, reason = "each test binary uses a part of this module")]
 
 pub mod emulator;
+pub mod go;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

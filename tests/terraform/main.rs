@@ -7,6 +7,7 @@ mod acceptance;
 mod credentials;
 mod encryption;
 mod faults;
+mod go_target;
 mod hcl;
 mod identity;
 mod key_vault;

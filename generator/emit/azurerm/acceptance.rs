@@ -83,7 +83,8 @@ pub fn resource(scene: &Scene) -> String {
         Configuration { name, base, is_random: hcl.contains('\u{1}'), hcl: sprintf_text(&hcl) }
     };
     let mut choices = vec![("basic", required), ("complete", Choice { optional: true, ..required })];
-    let mut tests = vec![Test { name: "basic", steps: vec!["basic"] }, Test { name: "complete", steps: vec!["complete"] }];
+    let mut tests =
+        vec![Test { name: "basic", steps: vec!["basic"] }, Test { name: "complete", steps: vec!["complete"] }];
     if r.is_updatable() {
         tests.push(Test { name: "update", steps: vec!["basic", "complete", "basic"] });
     }
@@ -95,11 +96,18 @@ pub fn resource(scene: &Scene) -> String {
     }
     let keys = r.body.walk().into_iter().filter_map(Field::key).collect_vec();
     if !keys.is_empty() {
-        choices.extend([("customerManagedKey", scene.with_key(0)), ("withoutKey", Choice { key: None, ..scene.with_key(0) })]);
+        choices.extend([
+            ("customerManagedKey", scene.with_key(0)),
+            ("withoutKey", Choice { key: None, ..scene.with_key(0) }),
+        ]);
         let removal = keys.iter().all(|key| key.plan.removal == KeyRemoval::Disable).then_some("withoutKey");
-        tests.push(Test { name: "customerManagedKey", steps: ["withoutKey", "customerManagedKey"].into_iter().chain(removal).collect() });
+        tests.push(Test {
+            name: "customerManagedKey",
+            steps: ["withoutKey", "customerManagedKey"].into_iter().chain(removal).collect(),
+        });
     }
-    let mut configurations = choices.into_iter().map(|(name, choice)| configuration(name, &scene.resource(choice))).collect_vec();
+    let mut configurations =
+        choices.into_iter().map(|(name, choice)| configuration(name, &scene.resource(choice))).collect_vec();
 
     let mut copy = scene.resource(required);
     for (name, value) in &mut copy.arguments {
@@ -115,8 +123,19 @@ pub fn resource(scene: &Scene) -> String {
         parent: scene.parent.map(|parent| parent.go.as_str()),
         group: scene.group(),
         tests,
-        unreturned: unreturned(&r.body, "").into_iter().chain(companions).map(|address| format!("\"{address}\"")).join(", "),
-        imports_in_part: r.body.arguments().any(|field| field.is_required() && (field.read.is_none() || field.key().is_none() && field.block().is_some_and(|inner| inner.arguments().any(|inner| inner.is_required() && inner.read.is_none())))),
+        unreturned: unreturned(&r.body, "")
+            .into_iter()
+            .chain(companions)
+            .map(|address| format!("\"{address}\""))
+            .join(", "),
+        imports_in_part: r.body.arguments().any(|field| {
+            field.is_required()
+                && (field.read.is_none()
+                    || field.key().is_none()
+                        && field.block().is_some_and(|inner| {
+                            inner.arguments().any(|inner| inner.is_required() && inner.read.is_none())
+                        }))
+        }),
         needs_identity: needs("identityTemplate") || needs("keyTemplate"),
         needs_key: needs("keyTemplate"),
         configurations,
@@ -126,13 +145,24 @@ pub fn resource(scene: &Scene) -> String {
 
 pub fn companion(scene: &Scene, companion: &Companion) -> String {
     let has_system_identity = scene.identities().contains(&"SystemAssigned");
-    let choice = if has_system_identity { Choice { identity: Some("SystemAssigned"), ..scene.required() } } else { Choice { key: None, ..scene.with_key(0) } };
+    let choice = if has_system_identity {
+        Choice { identity: Some("SystemAssigned"), ..scene.required() }
+    } else {
+        Choice { key: None, ..scene.with_key(0) }
+    };
     let mut key = scene.companion(companion);
     if has_system_identity {
         key.set("depends_on", "[azurerm_role_assignment.system]");
     }
     let parent = sprintf_text(&scene.declare(scene.resource.name, &scene.resource(choice)));
-    CompanionView { r: scene.resource, c: companion, parent: &parent, has_system_identity, hcl: sprintf_text(&scene.declare(&companion.name, &key)) }.to_string()
+    CompanionView {
+        r: scene.resource,
+        c: companion,
+        parent: &parent,
+        has_system_identity,
+        hcl: sprintf_text(&scene.declare(&companion.name, &key)),
+    }
+    .to_string()
 }
 
 pub fn list(scene: &Scene) -> String {

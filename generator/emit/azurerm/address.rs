@@ -53,7 +53,9 @@ impl Address {
             let Segment::Parameter(field) = own else { continue };
             let (is_scope, field) = field.strip_prefix('+').map_or((false, field.as_str()), |field| (true, field));
             let enumeration = id.enums.get(field);
-            let typed = |value: String| enumeration.map_or_else(|| value.clone(), |name| format!("{}({value})", package.symbol(name)));
+            let typed = |value: String| {
+                enumeration.map_or_else(|| value.clone(), |name| format!("{}({value})", package.symbol(name)))
+            };
             if let Some(Segment::Parameter(above)) = parent_segments.get(index) {
                 parts.push(format!("parent.{}", above.trim_start_matches('+')));
                 inherited.push(format!("id.{field}"));
@@ -81,7 +83,12 @@ impl Address {
             let argument = match name.as_str() {
                 _ if is_scope => IdArgument::scope(read),
                 "resource_group_name" => IdArgument::group(read),
-                _ => IdArgument::segment(name, attribute, enumeration.map(|name| package.symbol(&format!("PossibleValuesFor{name}"))), read),
+                _ => IdArgument::segment(
+                    name,
+                    attribute,
+                    enumeration.map(|name| package.symbol(&format!("PossibleValuesFor{name}"))),
+                    read,
+                ),
             };
             parts.push(typed(format!("config.{}", argument.go_name)));
             arguments.push(argument);
@@ -100,7 +107,10 @@ impl Address {
     }
 
     pub fn declarations(&self) -> Vec<String> {
-        self.arguments.iter().map(|argument| format!("{} string `tfschema:\"{}\"`", argument.go_name, argument.name)).collect()
+        self.arguments
+            .iter()
+            .map(|argument| format!("{} string `tfschema:\"{}\"`", argument.go_name, argument.name))
+            .collect()
     }
 }
 
@@ -111,7 +121,13 @@ impl IdArgument {
 
     fn group(read: String) -> Self {
         let description = "The name of the Resource Group in which it should exist.".to_owned();
-        Self::new("resource_group_name", IdKind::Group, "commonschema.ResourceGroupName()".to_owned(), read, description)
+        Self::new(
+            "resource_group_name",
+            IdKind::Group,
+            "commonschema.ResourceGroupName()".to_owned(),
+            read,
+            description,
+        )
     }
 
     fn scope(read: String) -> Self {
@@ -125,15 +141,23 @@ impl IdArgument {
             (None, Some(attribute)) => schema::string_validator(attribute),
             (None, None) => "validation.StringIsNotEmpty".to_owned(),
         };
-        let description = attribute.map_or_else(|| format!("The {}.", name.replace('_', " ")), |found| found.description.to_string());
+        let description =
+            attribute.map_or_else(|| format!("The {}.", name.replace('_', " ")), |found| found.description.to_string());
         Self::new(name, IdKind::Segment(name.to_owned()), required(&validator), read, description)
     }
 
     fn parent(package: &Package, parent: &IdType, parts: &[String]) -> Self {
         let name = snake(parent.name.rsplit('.').next().unwrap_or_default());
         let read = format!("{}({}).ID()", package.symbol(&parent.new), parts.iter().join(", "));
-        let description = format!("The ID of the {} that it belongs to.", name.trim_end_matches("_id").replace('_', " "));
-        Self::new(&name, IdKind::Parent(package.symbol(&parent.parse)), required(&package.symbol(&parent.validate)), read, description)
+        let description =
+            format!("The ID of the {} that it belongs to.", name.trim_end_matches("_id").replace('_', " "));
+        Self::new(
+            &name,
+            IdKind::Parent(package.symbol(&parent.parse)),
+            required(&package.symbol(&parent.validate)),
+            read,
+            description,
+        )
     }
 }
 

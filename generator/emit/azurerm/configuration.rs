@@ -29,7 +29,11 @@ impl<'a> Scene<'a> {
 
     /// The identity types that the resource takes.
     pub fn identities(&self) -> Vec<&'static str> {
-        let codes = self.resource.body.arguments().filter_map(|field| if let Kind::Identity(code) = &field.kind { Some(code) } else { None });
+        let codes = self
+            .resource
+            .body
+            .arguments()
+            .filter_map(|field| if let Kind::Identity(code) = &field.kind { Some(code) } else { None });
         codes.flat_map(|code| code.types()).collect()
     }
 
@@ -43,14 +47,19 @@ impl<'a> Scene<'a> {
     pub fn resource(&self, choice: Choice) -> Body {
         let (label, plan) = (self.label, self.resource.plan);
         let sample = SampleId::invent(plan);
-        let named = |placeholder: &str| sample.0.iter().find(|(name, _)| name == placeholder).map(|(_, value)| value.as_str());
+        let named =
+            |placeholder: &str| sample.0.iter().find(|(name, _)| name == placeholder).map(|(_, value)| value.as_str());
         let arguments = self.resource.address.arguments.iter().map(|argument| {
             let value = match (&argument.kind, self.parent) {
                 (IdKind::Group, _) => format!("azurerm_resource_group.{}.name", self.group()),
                 (IdKind::Scope, _) => format!("azurerm_resource_group.{}.id", self.group()),
                 (IdKind::Parent(_), Some(parent)) => format!("azurerm_{}.{label}.id", parent.name),
-                (IdKind::Parent(_), None) => hcl::literal(sample.arguments(plan).get("parent_id").unwrap_or(&Value::Null)),
-                (IdKind::Segment(name), _) if name == "name" && named(name) == Some("example") => self.name.to_owned(),
+                (IdKind::Parent(_), None) => {
+                    hcl::literal(sample.arguments(plan).get("parent_id").unwrap_or(&Value::Null))
+                }
+                (IdKind::Segment(name), _) if name == "name" && matches!(named(name), Some("example" | "example1")) => {
+                    self.name.to_owned()
+                }
                 (IdKind::Segment(name), _) => hcl::quote(named(name).unwrap_or("example")),
             };
             (argument.name.clone(), value)
@@ -63,8 +72,13 @@ impl<'a> Scene<'a> {
     pub fn companion(&self, companion: &Companion) -> Body {
         let choice = Choice { key: Some((0, false)), ..self.required() };
         let key = choice.fill_key(companion.block, companion.key).hcl(&|field, value| self.refer(field, value));
-        let mut body = if companion.block.repeated { Body { arguments: Vec::new(), blocks: vec![(companion.field.name().to_owned(), key)] } } else { key };
-        body.arguments.insert(0, (companion.argument.clone(), format!("azurerm_{}.{}.id", self.resource.name, self.label)));
+        let mut body = if companion.block.repeated {
+            Body { arguments: Vec::new(), blocks: vec![(companion.field.name().to_owned(), key)] }
+        } else {
+            key
+        };
+        body.arguments
+            .insert(0, (companion.argument.clone(), format!("azurerm_{}.{}.id", self.resource.name, self.label)));
         body
     }
 
@@ -81,8 +95,12 @@ impl<'a> Scene<'a> {
         let label = self.label;
         let is_versioned = value.as_str().is_some_and(|url| url.split('/').collect_vec().len() > 5);
         Some(match (&field.attribute.role, &field.kind) {
-            (Role::KeyUrl, _) => format!("azurerm_key_vault_key.{label}.{}", if is_versioned { "id" } else { "versionless_id" }),
-            (Role::KeyIdentity, _) if field.name().ends_with("client_id") => format!("azurerm_user_assigned_identity.{label}.client_id"),
+            (Role::KeyUrl, _) => {
+                format!("azurerm_key_vault_key.{label}.{}", if is_versioned { "id" } else { "versionless_id" })
+            }
+            (Role::KeyIdentity, _) if field.name().ends_with("client_id") => {
+                format!("azurerm_user_assigned_identity.{label}.client_id")
+            }
             (Role::KeyIdentity | Role::Identity(_), _) => format!("azurerm_user_assigned_identity.{label}.id"),
             (_, Kind::Location) if *value != "global" => format!("azurerm_resource_group.{}.location", self.group()),
             _ if field.name() == "key_vault_id" => format!("azurerm_key_vault.{label}.id"),

@@ -48,7 +48,11 @@ struct Section {
 
 pub fn resource(scene: &Scene, category: &str) -> String {
     let r = scene.resource;
-    let ids = r.address.arguments.iter().map(|argument| format!("`{}` - (Required) {} {REPLACES}", argument.name, sentence(&argument.description)));
+    let ids = r
+        .address
+        .arguments
+        .iter()
+        .map(|argument| format!("`{}` - (Required) {} {REPLACES}", argument.name, sentence(&argument.description)));
     let mut arguments = Section::of(&r.body, false);
     arguments.items = ids.chain(arguments.items).collect();
     let notes = r.companions().into_iter().map(|companion| {
@@ -73,12 +77,22 @@ pub fn companion(scene: &Scene, companion: &Companion, category: &str) -> String
     let repeated = Block { fields: vec![required(companion.field)], ..Block::default() };
     let mut arguments = Section::of(if companion.block.repeated { &repeated } else { companion.block }, false);
     arguments.items.insert(0, format!("`{}` - (Required) The ID of the {}. {REPLACES}", companion.argument, r.title()));
-    let mut notes = vec![format!("Use this resource when a system-assigned identity reaches the key: create the {}, grant its identity access, then set the key.", r.title())];
+    let mut notes = vec![format!(
+        "Use this resource when a system-assigned identity reaches the key: create the {}, grant its identity access, then set the key.",
+        r.title()
+    )];
     if companion.key.plan.removal != KeyRemoval::Disable {
         notes.push("The key cannot be removed once it is set. Destroying this resource leaves it in place.".to_owned());
     }
     let example = scene.declare(&companion.name, &scene.companion(companion));
-    Page { name: &companion.name, title: companion.name.to_title_case(), notes, arguments, ..Page::new(scene, category, example) }.to_string()
+    Page {
+        name: &companion.name,
+        title: companion.name.to_title_case(),
+        notes,
+        arguments,
+        ..Page::new(scene, category, example)
+    }
+    .to_string()
 }
 
 pub fn list(r: &Resource, category: &str) -> String {
@@ -88,12 +102,26 @@ pub fn list(r: &Resource, category: &str) -> String {
 impl<'a> Page<'a> {
     fn new(scene: &Scene<'a>, category: &'a str, example: String) -> Self {
         let r = scene.resource;
-        let api = format!("{} - {}", code(r.plan.type_name.namespace()), inline_markdown(r.plan.api_version().as_str()));
+        let api =
+            format!("{} - {}", code(r.plan.type_name.namespace()), inline_markdown(r.plan.api_version().as_str()));
         let whole = SampleId::invent(r.plan).whole(r.plan);
         let beyond = r.plan.operations.create.path.segments.len() - r.binding.id.segments().len();
         let id = whole.rsplitn(beyond + 1, '/').last().unwrap_or_default().replace('`', "");
         let (arguments, attributes) = Default::default();
-        Self { r, category, name: "", title: String::new(), notes: Vec::new(), example, arguments, attributes, is_updatable: true, id, group: scene.group(), api }
+        Self {
+            r,
+            category,
+            name: "",
+            title: String::new(),
+            notes: Vec::new(),
+            example,
+            arguments,
+            attributes,
+            is_updatable: true,
+            id,
+            group: scene.group(),
+            api,
+        }
     }
 }
 
@@ -130,7 +158,10 @@ pub fn identity_items(code: &IdentityCode, exported: bool) -> Vec<String> {
     let types = format!("`type` - (Required) The type of managed identity. {}", possible(&code.types()));
     let presence = if code.model.offers_system() { "Optional" } else { "Required" };
     let ids = format!("`identity_ids` - ({presence}) The IDs of the user-assigned identities to assign.");
-    let exports = ["`principal_id` - The principal ID of the system-assigned identity.", "`tenant_id` - The tenant ID of the system-assigned identity."];
+    let exports = [
+        "`principal_id` - The principal ID of the system-assigned identity.",
+        "`tenant_id` - The tenant ID of the system-assigned identity.",
+    ];
     match exported {
         true => exports.into_iter().filter(|_| code.model.offers_system()).map(str::to_owned).collect(),
         false => [types].into_iter().chain(code.model.offers_user().then_some(ids)).collect(),
@@ -145,14 +176,18 @@ pub fn item(field: &Field, exported: bool) -> String {
         (_, Some(block)) if block.repeated => format!("One or more `{name}` blocks as defined below."),
         (Kind::Identity(_), _) | (_, Some(_)) => format!("{article} `{name}` block as defined below."),
         (Kind::Negated, _) => format!("Whether {} is enabled.", name.trim_end_matches("_enabled").replace('_', " ")),
-        _ if name.ends_with("identity_client_id") => "The client ID of the user-assigned identity that reaches the key.".to_owned(),
+        _ if name.ends_with("identity_client_id") => {
+            "The client ID of the user-assigned identity that reaches the key.".to_owned()
+        }
         _ if field.attribute.description.is_empty() => format!("The {}.", name.replace('_', " ")),
         _ => sentence(&field.attribute.description),
     };
     if exported {
         return format!("`{name}` - {meaning}");
     }
-    let default = field.default().map(|value| format!("Defaults to {}.", code(&value.as_str().map_or_else(|| value.to_string(), str::to_owned))));
+    let default = field.default().map(|value| {
+        format!("Defaults to {}.", code(&value.as_str().map_or_else(|| value.to_string(), str::to_owned)))
+    });
     let parts = [
         matches!(field.kind, Kind::Json).then(|| "A JSON string.".to_owned()),
         (!field.choices().is_empty()).then(|| possible(field.choices())),

@@ -10,7 +10,8 @@ use crate::golang::{self, Edit, File, Node, apply};
 
 pub const PROVIDER_MODULE: &str = "github.com/hashicorp/terraform-provider-azurerm";
 
-const STANDARD: [&str; 9] = ["context", "encoding/json", "errors", "fmt", "path", "regexp", "strings", "testing", "time"];
+const STANDARD: [&str; 9] =
+    ["context", "encoding/json", "errors", "fmt", "path", "regexp", "strings", "testing", "time"];
 
 /// Under `github.com/hashicorp`.
 const HASHICORP: [&str; 30] = [
@@ -95,14 +96,19 @@ impl Import {
 
 /// The names that code selects from: packages and variables.
 pub fn qualifiers(code: Node<'_>) -> BTreeSet<&str> {
-    let operands = code.descendants().filter_map(|node| node.field("package").or(node.selector().map(|(operand, _)| operand)));
+    let operands =
+        code.descendants().filter_map(|node| node.field("package").or(node.selector().map(|(operand, _)| operand)));
     operands.filter(|operand| operand.children().next().is_none()).map(Node::text).collect()
 }
 
 /// The imports for these names, sorted by path. `own` comes before the packages that we know.
 pub fn resolve(names: &BTreeSet<&str>, own: &[Import]) -> Vec<Import> {
     let offered = own.iter().cloned().chain(known().map(Import::new));
-    offered.filter(|import| names.contains(import.name.as_str())).unique_by(|import| import.name.clone()).sorted().collect()
+    offered
+        .filter(|import| names.contains(import.name.as_str()))
+        .unique_by(|import| import.name.clone())
+        .sorted()
+        .collect()
 }
 
 #[derive(Template)]
@@ -119,7 +125,10 @@ pub fn file(comments: &[String], package: &str, own: &[Import], body: &str) -> R
     let parsed = File::parse(format!("package {package}\n{body}\n"))?;
     if let Some(error) = parsed.first_error() {
         let line = parsed.source().lines().nth(error.line() - 1).unwrap_or_default().trim();
-        bail!(help = "this is a fault of armsmith's: please report it", "the Go for `{package}` does not parse at `{line}`");
+        bail!(
+            help = "this is a fault of armsmith's: please report it",
+            "the Go for `{package}` does not parse at `{line}`"
+        );
     }
     let (other, standard): (Vec<_>, Vec<_>) =
         resolve(&qualifiers(parsed.root()), own).into_iter().partition(|import| import.path.contains('.'));
@@ -128,13 +137,19 @@ pub fn file(comments: &[String], package: &str, own: &[Import], body: &str) -> R
     Ok(golang::format(&FileView { comments, package, groups, body }.render().into_diagnostic()?))
 }
 
-/// `edited` with the imports that it needs for the names that `original` didn't select from.
+/// `edited` with imports for the names that it has come to use, and without those that it has stopped using.
 pub fn complete(original: &File, mut edited: String, own: &[Import]) -> Result<String> {
-    let (before, parsed) = (qualifiers(original.root()), File::parse(edited.clone())?);
-    for import in resolve(&(&qualifiers(parsed.root()) - &before), own) {
+    let parsed = File::parse(edited)?;
+    let (before, after) = (qualifiers(original.root()), qualifiers(parsed.root()));
+    let unused = parsed.imports().filter(|import| before.contains(import.name) && !after.contains(import.name));
+    edited = apply(parsed.source(), unused.map(|import| Edit::remove(import.node)).collect());
+    for import in resolve(&(&after - &before), own) {
         let file = File::parse(edited)?;
         let is_new = file.imports().all(|present| present.name != import.name);
-        edited = apply(file.source(), is_new.then(|| Edit::import(&file, &import.path, import.alias())).into_iter().collect());
+        edited = apply(
+            file.source(),
+            is_new.then(|| Edit::import(&file, &import.path, import.alias())).into_iter().collect(),
+        );
     }
     Ok(edited)
 }

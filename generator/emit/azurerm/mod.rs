@@ -19,9 +19,9 @@ use heck::ToUpperCamelCase;
 use itertools::Itertools;
 use miette::Result;
 
-pub use self::resource::functions;
 use self::mapping::Selector;
 use self::resource::Resource;
+pub use self::resource::functions;
 use self::service::Service;
 use self::wiring::Wiring;
 use super::File;
@@ -77,7 +77,13 @@ impl Order<'_> {
 }
 
 /// `folder` is the checkout or the output folder, and `written` the files that earlier runs generated in it.
-pub fn emit(folder: &Path, target: &AzurermTarget, orders: &[Order], written: &[String], specs: &Specs) -> Result<Emitted> {
+pub fn emit(
+    folder: &Path,
+    target: &AzurermTarget,
+    orders: &[Order],
+    written: &[String],
+    specs: &Specs,
+) -> Result<Emitted> {
     let sdk = Sdk::locate(folder, target.sdk.as_deref())?;
     let mut emitted = Emitted::default();
     let mut bound = Vec::new();
@@ -116,7 +122,9 @@ pub fn emit(folder: &Path, target: &AzurermTarget, orders: &[Order], written: &[
     let has_failed = |order: &Order| order.locked.is_some() && !emitted.bindings.contains_key(&order.config.name);
     let written = if orders.iter().any(has_failed) { &[] } else { written };
     for (name, resources) in &services {
-        emitted.files.extend(Service { folder, name, resources, licence: &licence, written, specs }.files(&mut wiring)?);
+        emitted
+            .files
+            .extend(Service { folder, name, resources, licence: &licence, written, specs }.files(&mut wiring)?);
     }
     emitted.files.extend(wiring.finish());
     Ok(emitted)

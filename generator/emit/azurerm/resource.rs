@@ -81,11 +81,20 @@ struct Fetch {
 
 impl<'a> Resource<'a> {
     /// The error says what the provider or the SDK can't express.
-    pub fn new(plan: &'a ResourcePlan, selector: &Selector, wanted: &Wanted, binding: &'a Binding, name: &'a str) -> Result<Self, String> {
+    pub fn new(
+        plan: &'a ResourcePlan,
+        selector: &Selector,
+        wanted: &Wanted,
+        binding: &'a Binding,
+        name: &'a str,
+    ) -> Result<Self, String> {
         let package = Package::new(&binding.package, &binding.models);
         let model = |model: &'a Option<GoType>| match model {
             Some(model) if package.models.fields(model).is_some() => Ok(model.value()),
-            Some(model) => Err(format!("the SDK's `{}` is a union, and the provider has a resource for each variant", model.value())),
+            Some(model) => Err(format!(
+                "the SDK's `{}` is a union, and the provider has a resource for each variant",
+                model.value()
+            )),
             None => Err("its PUT has no body".to_owned()),
         };
         let (request, reply) = (model(&binding.create.body)?, model(&binding.read.reply)?);
@@ -114,11 +123,17 @@ impl<'a> Resource<'a> {
 
     /// Whether Terraform can address it by Resource Identity, which takes no scope and no borrowed ID.
     pub fn has_resource_identity(&self) -> bool {
-        !self.binding.id.has_scope() && self.binding.id.segments().len() == self.plan.operations.create.path.segments.len()
+        !self.binding.id.has_scope()
+            && self.binding.id.segments().len() == self.plan.operations.create.path.segments.len()
     }
 
     pub fn has_list(&self) -> bool {
-        let has_id = self.package.models.fields(self.reply).and_then(|fields| fields.get("id")).is_some_and(|id| id.go_type.to_string() == "*string");
+        let has_id = self
+            .package
+            .models
+            .fields(self.reply)
+            .and_then(|fields| fields.get("id"))
+            .is_some_and(|id| id.go_type.to_string() == "*string");
         let is_reachable = self.binding.parent.is_none() || self.address.parent().is_some();
         self.has_resource_identity() && has_id && is_reachable && !self.binding.lists.is_empty()
     }
@@ -135,7 +150,14 @@ impl<'a> Resource<'a> {
         let companions = self.body.fields.iter().filter(|field| field.read.is_some()).filter_map(|field| {
             let name = format!("{}_{}", self.name, field.name());
             let key = field.key().filter(|key| key.plan.companion)?;
-            Some(Companion { go: name.to_upper_camel_case(), name, field, block: field.block()?, key, argument: format!("{}_id", self.name) })
+            Some(Companion {
+                go: name.to_upper_camel_case(),
+                name,
+                field,
+                block: field.block()?,
+                key,
+                argument: format!("{}_id", self.name),
+            })
         });
         companions.collect()
     }
@@ -146,7 +168,8 @@ impl<'a> Resource<'a> {
     }
 
     fn arguments_of(&self, call: &Call, id: &str, body: &str) -> String {
-        let body = call.body.as_ref().map(|model| if body.is_empty() { self.package.zero(model) } else { body.to_owned() });
+        let body =
+            call.body.as_ref().map(|model| if body.is_empty() { self.package.zero(model) } else { body.to_owned() });
         let options = call.options.as_ref().map(|options| format!("{}()", self.symbol(options)));
         ["ctx".to_owned(), id.to_owned()].into_iter().chain(body).chain(options).join(", ")
     }
@@ -157,7 +180,12 @@ impl<'a> Resource<'a> {
 
     /// A statement that declares `err`.
     fn send(&self, call: &Call, id: &str, body: &str) -> String {
-        format!("{}err := client.{}({})", if call.polls() { "" } else { "_, " }, call.method, self.arguments_of(call, id, body))
+        format!(
+            "{}err := client.{}({})",
+            if call.polls() { "" } else { "_, " },
+            call.method,
+            self.arguments_of(call, id, body)
+        )
     }
 
     fn create(&self) -> String {
@@ -182,7 +210,10 @@ impl<'a> Resource<'a> {
     pub fn source(&self) -> String {
         let package = &self.package;
         let nested = self.body.walk().into_iter().filter_map(Field::block).map(|block| block.model(&[]));
-        let lasting = self.body.fields.iter().filter_map(|field| Some((field.name(), field.key()?.plan.removal)).filter(|_| !field.attribute.force_new));
+        let lasting =
+            self.body.fields.iter().filter_map(|field| {
+                Some((field.name(), field.key()?.plan.removal)).filter(|_| !field.attribute.force_new)
+            });
         let view = ResourceView {
             r: self,
             models: std::iter::once(self.body.model(&self.address.declarations())).chain(nested).collect(),
@@ -191,7 +222,10 @@ impl<'a> Resource<'a> {
             built: expand::build(package, &self.body, self.request),
             flattened: flatten::statements(package, &self.body),
             update: self.is_updatable().then(|| self.unchanged() + "\n" + &expand::update(package, &self.body)),
-            lasting_keys: lasting.filter(|(_, removal)| *removal != KeyRemoval::Disable).map(|(name, removal)| (name, removal == KeyRemoval::Replace)).collect(),
+            lasting_keys: lasting
+                .filter(|(_, removal)| *removal != KeyRemoval::Disable)
+                .map(|(name, removal)| (name, removal == KeyRemoval::Replace))
+                .collect(),
             functions: self.body.fields.iter().flat_map(|field| functions(package, field, true)).collect(),
         };
         view.to_string()
@@ -205,8 +239,16 @@ impl<'a> Resource<'a> {
             r: self,
             c: companion,
             argument_schema: address::required(&self.symbol(&self.binding.id.validate)),
-            arguments: schema::entries(&self.package, inline.map(required).collect_vec().iter().chain(flat), Some(&companion.key.plan)),
-            restore: if companion.block.repeated { flatten::restore(&holder, "state", "prior", 0) } else { flatten::restore(companion.block, "state", "prior", 0) },
+            arguments: schema::entries(
+                &self.package,
+                inline.map(required).collect_vec().iter().chain(flat),
+                Some(&companion.key.plan),
+            ),
+            restore: if companion.block.repeated {
+                flatten::restore(&holder, "state", "prior", 0)
+            } else {
+                flatten::restore(companion.block, "state", "prior", 0)
+            },
         };
         view.to_string()
     }
@@ -215,7 +257,9 @@ impl<'a> Resource<'a> {
         let fetch = |within: &str, id: &str| {
             let call = &self.binding.lists.iter().find(|listing| listing.within == within)?.call;
             let collect = match call.reply.as_ref().and_then(|page| self.package.models.fields(page)?.get("value")) {
-                Some(items) if items.go_type.is_pointer() => format!("results = pointer.From(pointer.From(resp.Model).{})", items.name),
+                Some(items) if items.go_type.is_pointer() => {
+                    format!("results = pointer.From(pointer.From(resp.Model).{})", items.name)
+                }
                 Some(items) => format!("results = pointer.From(resp.Model).{}", items.name),
                 None => "results = resp.Items".to_owned(),
             };
@@ -224,7 +268,10 @@ impl<'a> Resource<'a> {
         let parent = self.address.parent().zip(self.binding.parent.as_ref());
         let view = ListView {
             r: self,
-            by_group: fetch("commonids.ResourceGroupId", "commonids.NewResourceGroupID(subscriptionId, data.ResourceGroupName.ValueString())"),
+            by_group: fetch(
+                "commonids.ResourceGroupId",
+                "commonids.NewResourceGroupID(subscriptionId, data.ResourceGroupName.ValueString())",
+            ),
             other: match parent {
                 Some((_, parent)) => fetch(&parent.name, "*parent"),
                 None => fetch("commonids.SubscriptionId", "commonids.NewSubscriptionID(subscriptionId)"),
@@ -256,12 +303,14 @@ pub fn functions(package: &Package, field: &Field, is_read: bool) -> Vec<String>
     let is_read = is_read && field.read.is_some();
     let (expand, flatten) = match &field.kind {
         Kind::Identity(code) => {
-            let [expand, flatten] = [&code.expand, &code.flatten].map(|converter| converter.as_ref().map(|found| found.code.clone()));
+            let [expand, flatten] =
+                [&code.expand, &code.flatten].map(|converter| converter.as_ref().map(|found| found.code.clone()));
             (expand, flatten)
         }
         Kind::Key(_, key) => (Some(key.expand.clone()), key.flatten.clone()),
         _ => (expand::function(package, field), flatten::function(package, field)),
     };
-    let inner = field.block().into_iter().flat_map(|block| &block.fields).flat_map(|inner| functions(package, inner, is_read));
+    let inner =
+        field.block().into_iter().flat_map(|block| &block.fields).flat_map(|inner| functions(package, inner, is_read));
     expand.into_iter().chain(flatten.filter(|_| is_read)).chain(inner).collect()
 }

@@ -49,23 +49,33 @@ impl<'a> Choice<'a> {
     }
 
     fn fill_block(self, block: &'a Block, key: Option<&KeyBlock>) -> Sample<'a> {
-        Sample { block, settings: block.arguments().filter_map(|field| Some((field, self.setting(field, key)?))).collect() }
+        Sample {
+            block,
+            settings: block.arguments().filter_map(|field| Some((field, self.setting(field, key)?))).collect(),
+        }
     }
 
     fn setting(self, field: &'a Field, key: Option<&KeyBlock>) -> Option<Setting<'a>> {
         let given = find(self.example, &field.attribute.path);
         let (turn, with_identity) = self.key.unwrap_or_default();
-        let has_key = self.key.is_some() && field.block().is_some_and(|block| block.walk().iter().any(|inner| inner.key().is_some()));
+        let has_key = self.key.is_some()
+            && field.block().is_some_and(|block| block.walk().iter().any(|inner| inner.key().is_some()));
         Some(match (&field.kind, &field.attribute.role) {
-            (Kind::Identity(code), _) => Setting::Identity(code, self.identity.or(code.types().pop().filter(|_| field.is_required()))?),
-            (Kind::Key(block, key), _) if field.is_required() || self.key.is_some() => Setting::Block(self.fill_key(block, key)),
+            (Kind::Identity(code), _) => {
+                Setting::Identity(code, self.identity.or(code.types().pop().filter(|_| field.is_required()))?)
+            }
+            (Kind::Key(block, key), _) if field.is_required() || self.key.is_some() => {
+                Setting::Block(self.fill_key(block, key))
+            }
             (Kind::Key(..), _) => return None,
             (_, Role::KeyUrl) => {
                 let urls = invent::key_urls(key?);
                 Setting::Value(urls.get(turn).or(urls.last()).map_or(invent::KEY_URL, String::as_str).into())
             }
             (_, Role::KeyIdentity) if !with_identity => return None,
-            (_, Role::KeyIdentity) if key?.identity.as_ref()?.by == IdentityBy::ClientId => Setting::Value(SUBSCRIPTION.into()),
+            (_, Role::KeyIdentity) if key?.identity.as_ref()?.by == IdentityBy::ClientId => {
+                Setting::Value(SUBSCRIPTION.into())
+            }
             (_, Role::KeyIdentity) => Setting::Value(invent::IDENTITY_ID.into()),
             _ if !field.is_required() && !self.optional && !has_key => Setting::Value(field.default()?),
             (Kind::Block(block), _) => {
@@ -80,14 +90,19 @@ impl<'a> Choice<'a> {
                     let is_listed = field.choices().is_empty() || field.choices().iter().any(|choice| *given == choice);
                     given.is_string() && invented.is_string() && is_listed && *given != "" && !field.attribute.sensitive
                 };
-                Setting::Value(given.filter(is_usable).cloned().unwrap_or(if invented == 0 { json!(1) } else { invented.clone() }))
+                Setting::Value(given.filter(is_usable).cloned().unwrap_or(if invented == 0 {
+                    json!(1)
+                } else {
+                    invented.clone()
+                }))
             }
         })
     }
 }
 
 fn empty_json(field: &Field) -> String {
-    let is_list = field.write.iter().flatten().next_back().is_some_and(|hop| hop.go_type.value().to_string().starts_with("[]"));
+    let is_list =
+        field.write.iter().flatten().next_back().is_some_and(|hop| hop.go_type.value().to_string().starts_with("[]"));
     if is_list { "[]" } else { "{}" }.to_owned()
 }
 
@@ -122,16 +137,24 @@ impl Sample<'_> {
     pub fn go(&self) -> String {
         let entries = self.settings.iter().map(|(field, setting)| {
             let value = match setting {
-                Setting::Value(Value::Array(items)) => format!("{}{{{}}}", field.model_type(), items.iter().map(go_scalar).join(", ")),
+                Setting::Value(Value::Array(items)) => {
+                    format!("{}{{{}}}", field.model_type(), items.iter().map(go_scalar).join(", "))
+                }
                 Setting::Value(Value::Object(members)) => {
-                    let mut members = members.iter().map(|(name, value)| format!("{}: {}", quote(name), go_scalar(value)));
+                    let mut members =
+                        members.iter().map(|(name, value)| format!("{}: {}", quote(name), go_scalar(value)));
                     format!("{}{{{}}}", field.model_type(), members.join(", "))
                 }
                 Setting::Value(value) => go_scalar(value),
-                Setting::Identity(_, invent::SYSTEM) => format!("{}{{{{Type: identity.TypeSystemAssigned}}}}", field.model_type()),
+                Setting::Identity(_, invent::SYSTEM) => {
+                    format!("{}{{{{Type: identity.TypeSystemAssigned}}}}", field.model_type())
+                }
                 Setting::Identity(_, kind) => {
                     let (kind, id) = (kind.replace(", ", ""), quote(invent::IDENTITY_ID));
-                    format!("{}{{{{\nType: identity.Type{kind},\nIdentityIds: []string{{{id}}},\n}}}}", field.model_type())
+                    format!(
+                        "{}{{{{\nType: identity.Type{kind},\nIdentityIds: []string{{{id}}},\n}}}}",
+                        field.model_type()
+                    )
                 }
                 Setting::Block(inner) => format!("{}{{{{{}}}}}", field.model_type(), inner.go()),
             };
@@ -145,6 +168,9 @@ impl Sample<'_> {
         let mut json = json!({});
         for (path, _, value) in &self.block.constants {
             put(&mut json, &path.0, value.clone());
+        }
+        for field in self.block.arguments().filter(|field| field.is_in_literal()) {
+            put(&mut json, &field.attribute.path.parent().0, json!({}));
         }
         for (field, setting) in &self.settings {
             let value = match (setting, &field.kind) {
@@ -166,7 +192,9 @@ impl Sample<'_> {
         let selector = key.identity.as_ref().and_then(|identity| identity.selector.as_ref());
         let has_identity = self.settings.iter().any(|(field, _)| field.attribute.role == Role::KeyIdentity);
         let can_have_identity = self.block.fields.iter().any(|field| field.attribute.role == Role::KeyIdentity);
-        let chosen = selector.filter(|_| can_have_identity).and_then(|selector| Some((selector, if has_identity { &selector.on } else { selector.off.as_ref()? })));
+        let chosen = selector
+            .filter(|_| can_have_identity)
+            .and_then(|selector| Some((selector, if has_identity { &selector.on } else { selector.off.as_ref()? })));
         for (switch, position) in key.switch.iter().map(|switch| (switch, &switch.on)).chain(chosen) {
             put(json, &switch.path.0, position.clone());
         }
@@ -176,9 +204,12 @@ impl Sample<'_> {
                 (Role::KeyUrl, KeyForm::Split { vault, vault_by, name, version }) => {
                     let parts = value.as_str().unwrap_or_default().split('/').collect_vec();
                     let host = parts[2];
-                    let address = if key.vault_by_name { host.split('.').take(1).collect() } else { format!("https://{host}/") };
+                    let address =
+                        if key.vault_by_name { host.split('.').take(1).collect() } else { format!("https://{host}/") };
                     let vault = (*vault_by == VaultBy::Url).then_some((vault, address.as_str()));
-                    for (path, text) in vault.into_iter().chain([(name, parts[4])]).chain(version.as_ref().zip(parts.get(5).copied())) {
+                    for (path, text) in
+                        vault.into_iter().chain([(name, parts[4])]).chain(version.as_ref().zip(parts.get(5).copied()))
+                    {
                         put(json, &path.0, text.into());
                     }
                 }
@@ -196,9 +227,13 @@ impl Sample<'_> {
             let name = field.name().to_owned();
             match setting {
                 Setting::Value(value) if field.default().as_ref() == Some(value) => {}
-                Setting::Value(value) => body.arguments.push((name, refer(field, value).unwrap_or_else(|| hcl::literal(value)))),
+                Setting::Value(value) => {
+                    body.arguments.push((name, refer(field, value).unwrap_or_else(|| hcl::literal(value))))
+                }
                 Setting::Identity(_, kind) => {
-                    let ids = refer(field, &Value::Null).filter(|_| *kind != invent::SYSTEM).map(|id| ("identity_ids".to_owned(), format!("[{id}]")));
+                    let ids = refer(field, &Value::Null)
+                        .filter(|_| *kind != invent::SYSTEM)
+                        .map(|id| ("identity_ids".to_owned(), format!("[{id}]")));
                     let arguments = [("type".to_owned(), hcl::quote(kind))].into_iter().chain(ids).collect();
                     body.blocks.push((name, Body { arguments, blocks: Vec::new() }));
                 }
@@ -237,7 +272,11 @@ fn identity_json(field: &Field, code: &IdentityCode, kind: &str) -> Value {
     let (type_field, spelling, ids) = if code.expand.is_some() {
         let spelling = block.types.iter().find(|spelling| invent::kinds(spelling) == invent::kinds(kind));
         let ids = found.ids.as_ref().map(|ids| (ids.field.as_str(), ids.shape));
-        (found.type_field.as_deref().unwrap_or("type"), spelling.cloned().unwrap_or_else(|| kind.replace(", ", ",")), ids)
+        (
+            found.type_field.as_deref().unwrap_or("type"),
+            spelling.cloned().unwrap_or_else(|| kind.replace(", ", ",")),
+            ids,
+        )
     } else {
         let shape = if helper.ends_with("Map") { IdsShape::Map } else { IdsShape::List };
         let spelling = if helper.starts_with("Legacy") { kind.replace(", ", ",") } else { kind.to_owned() };

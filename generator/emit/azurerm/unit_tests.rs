@@ -32,13 +32,21 @@ struct Case {
 pub fn source(resource: &Resource) -> String {
     let body = &resource.body;
     let required = Choice::required(resource.plan, &Value::Null);
-    let mut choices = vec![("required arguments".to_owned(), required), ("every argument".to_owned(), Choice { optional: true, ..required })];
+    let mut choices = vec![
+        ("required arguments".to_owned(), required),
+        ("every argument".to_owned(), Choice { optional: true, ..required }),
+    ];
     for field in body.arguments() {
         if let Kind::Identity(code) = &field.kind {
-            choices.extend(code.types().into_iter().map(|kind| (format!("identity {kind}"), Choice { identity: Some(kind), ..required })));
+            choices.extend(
+                code.types()
+                    .into_iter()
+                    .map(|kind| (format!("identity {kind}"), Choice { identity: Some(kind), ..required })),
+            );
         }
     }
-    let forms = body.walk().into_iter().filter_map(Field::key).map(|key| invent::key_urls(&key.plan).len().max(1)).max();
+    let forms =
+        body.walk().into_iter().filter_map(Field::key).map(|key| invent::key_urls(&key.plan).len().max(1)).max();
     for turn in 0..forms.unwrap_or_default() {
         choices.push((format!("key URL {}", turn + 1), Choice { key: Some((turn, false)), ..required }));
     }
@@ -58,7 +66,8 @@ pub fn source(resource: &Resource) -> String {
 fn sparse_replies(block: &Block, base: &[Step], replies: &mut BTreeSet<String>) {
     for field in block.fields.iter().filter(|field| field.read.is_some()) {
         let own = [base, &field.attribute.path.0].concat();
-        let of_key = field.key().into_iter().flat_map(|key| KeyCode::paths(&key.plan)).map(|path| [base, &path.0].concat());
+        let of_key =
+            field.key().into_iter().flat_map(|key| KeyCode::paths(&key.plan)).map(|path| [base, &path.0].concat());
         for path in of_key.chain([own.clone()]) {
             for end in 1..=path.len() {
                 let mut reply = json!({});

@@ -73,7 +73,8 @@ impl<'a> Wiring<'a> {
 
     /// A file of a service, which is started from `body` if it is absent.
     fn read_or_start(&self, path: &str, package: &str, body: &impl ToString) -> Result<golang::File> {
-        self.read(path)?.map_or_else(|| golang::File::parse(imports::file(self.licence, package, &[], &body.to_string())?), Ok)
+        self.read(path)?
+            .map_or_else(|| golang::File::parse(imports::file(self.licence, package, &[], &body.to_string())?), Ok)
     }
 
     /// Makes edits, and imports what they need from `own` or from the packages that we know.
@@ -91,7 +92,9 @@ impl<'a> Wiring<'a> {
                 "{path} has no `Client` struct and constructor that a client can be added to"
             )
         };
-        if self.read(&path)?.is_none() && !golang::source_files(&self.root.join(format!("internal/services/{service}/client"))).is_empty() {
+        if self.read(&path)?.is_none()
+            && !golang::source_files(&self.root.join(format!("internal/services/{service}/client"))).is_empty()
+        {
             return Err(unusable());
         }
         let file = self.read_or_start(&path, "client", &NewClient)?;
@@ -104,9 +107,15 @@ impl<'a> Wiring<'a> {
         let name = match existing {
             Some(field) => field.name.to_owned(),
             None => {
-                let is_free = |name: &String| members.iter().all(|field| field.name != name) && !file.source().contains(&format!("{}, err", name.to_lower_camel_case()));
+                let is_free = |name: &String| {
+                    members.iter().all(|field| field.name != name)
+                        && !file.source().contains(&format!("{}, err", name.to_lower_camel_case()))
+                };
                 let name = Some(client.to_owned()).filter(is_free).unwrap_or_else(|| format!("{client}{version}"));
-                let (constructor, literal) = file.functions().find_map(|function| Some((function, client_literal(function)?))).ok_or_else(unusable)?;
+                let (constructor, literal) = file
+                    .functions()
+                    .find_map(|function| Some((function, client_literal(function)?)))
+                    .ok_or_else(unusable)?;
                 let statement = constructor.statement_of(literal).ok_or_else(unusable)?;
                 let options = constructor.parameters().first().ok_or_else(unusable)?.name;
                 let variable = name.to_lower_camel_case();
@@ -128,7 +137,8 @@ impl<'a> Wiring<'a> {
         let name = service.to_upper_camel_case();
         let Some(file) = self.read(CLIENTS)? else { return Ok(name) };
         let unusable = || miette!("{CLIENTS} has no `Client` struct with a `Build` method");
-        let package = named_in(&file, &format!("{PROVIDER_MODULE}/internal/services/{service}/client"), service, "Client");
+        let package =
+            named_in(&file, &format!("{PROVIDER_MODULE}/internal/services/{service}/client"), service, "Client");
         let fields = struct_body(&file, "Client").ok_or_else(unusable)?;
         let members = fields.parent().map(Node::struct_fields).unwrap_or_default();
         let own_type = TypeRef { package: Some(&package.name), name: "Client" };
@@ -136,8 +146,12 @@ impl<'a> Wiring<'a> {
             return Ok(field.name.to_owned());
         }
         let name = if members.iter().any(|field| field.name == name) { format!("{name}Service") } else { name };
-        let last = file.function(Some("Client"), "Build").and_then(|build| build.statements().pop()).ok_or_else(unusable)?;
-        let build = format!("if client.{name}, err = {}.NewClient(o); err != nil {{\nreturn fmt.Errorf(\"building clients for {name}: %+v\", err)\n}}\n\n", package.name);
+        let last =
+            file.function(Some("Client"), "Build").and_then(|build| build.statements().pop()).ok_or_else(unusable)?;
+        let build = format!(
+            "if client.{name}, err = {}.NewClient(o); err != nil {{\nreturn fmt.Errorf(\"building clients for {name}: %+v\", err)\n}}\n\n",
+            package.name
+        );
         let edits = vec![Edit::append(fields, &format!("{name} *{}.Client", package.name)), Edit::before(last, &build)];
         self.change(CLIENTS, &file, edits, &[package])?;
         Ok(name)
@@ -145,11 +159,19 @@ impl<'a> Wiring<'a> {
 
     /// Makes a service's registration list these resources and Lists, and not the types in `gone`.
     /// Returns the service's Go package and its category on the website.
-    pub fn register(&mut self, service: &str, resources: &[String], lists: &[String], gone: &[String]) -> Result<(String, String)> {
+    pub fn register(
+        &mut self,
+        service: &str,
+        resources: &[String],
+        lists: &[String],
+        gone: &[String],
+    ) -> Result<(String, String)> {
         let path = format!("internal/services/{service}/registration.go");
         let file = self.read_or_start(&path, service, &NewRegistration { title: service.to_title_case() })?;
         let missing = REGISTRATION.iter().filter(|(method, _)| file.function(Some("Registration"), method).is_none());
-        let methods = missing.map(|(method, item)| Edit::declare(&file, &format!("func (Registration) {method}() []{item} {{\nreturn []{item}{{}}\n}}")));
+        let methods = missing.map(|(method, item)| {
+            Edit::declare(&file, &format!("func (Registration) {method}() []{item} {{\nreturn []{item}{{}}\n}}"))
+        });
         self.change(&path, &file, methods.collect(), &[])?;
         for (method, names) in [("Resources", resources), ("ListResources", lists)] {
             for name in names {
@@ -159,13 +181,18 @@ impl<'a> Wiring<'a> {
 
         let file = self.read_or_start(&path, service, &"")?;
         let entries = file.root().descendants().filter(|node| node.is("literal_element"));
-        let stale = entries.filter(|entry| entry.text().strip_suffix("{}").is_some_and(|name| gone.iter().any(|gone| gone == name)));
+        let stale = entries
+            .filter(|entry| entry.text().strip_suffix("{}").is_some_and(|name| gone.iter().any(|gone| gone == name)));
         self.change(&path, &file, stale.map(Edit::remove).collect(), &[])?;
 
         if let Some(services) = self.read(SERVICES)? {
-            let package = named_in(&services, &format!("{PROVIDER_MODULE}/internal/services/{service}"), service, "Service");
+            let package =
+                named_in(&services, &format!("{PROVIDER_MODULE}/internal/services/{service}"), service, "Service");
             let entry = format!("{}.Registration{{}}", package.name);
-            if !self.read(GENERATED_SERVICES)?.is_some_and(|generated| generated.source().contains(&format!("\t{entry}"))) {
+            if !self
+                .read(GENERATED_SERVICES)?
+                .is_some_and(|generated| generated.source().contains(&format!("\t{entry}")))
+            {
                 self.enlist(SERVICES, None, "SupportedTypedServices", &entry, std::slice::from_ref(&package))?;
             }
             self.enlist(SERVICES, None, "SupportedFrameworkServices", &entry, &[package])?;
@@ -178,16 +205,24 @@ impl<'a> Wiring<'a> {
 
     /// Adds an entry to the slice that a function makes, unless the function mentions it.
     fn enlist(&mut self, path: &str, receiver: Option<&str>, name: &str, entry: &str, own: &[Import]) -> Result<()> {
-        let unusable = || miette!(help = format!("add `{entry}` to what it returns"), "{path}: `{name}` makes no slice literal to add to");
+        let unusable = || {
+            miette!(
+                help = format!("add `{entry}` to what it returns"),
+                "{path}: `{name}` makes no slice literal to add to"
+            )
+        };
         let file = self.read(path)?.ok_or_else(unusable)?;
         let function = file.function(receiver, name).ok_or_else(unusable)?;
         if function.node.descendants().any(|node| node.text() == entry) {
             return Ok(());
         }
-        let is_slice = |node: &Node| node.is("composite_literal") && node.field("type").is_some_and(|kind| kind.is("slice_type"));
+        let is_slice =
+            |node: &Node| node.is("composite_literal") && node.field("type").is_some_and(|kind| kind.is("slice_type"));
         let edit = match (function.node.descendants().find(is_slice), &function.statements()[..], function.result()) {
             (Some(slice), ..) => Edit::sorted(slice.field("body").ok_or_else(unusable)?, &format!("{entry},")),
-            (None, [only], Some(result)) if only.text() == "return nil" => Edit::replace(*only, format!("return {}{{\n\t\t{entry},\n\t}}", result.text())),
+            (None, [only], Some(result)) if only.text() == "return nil" => {
+                Edit::replace(*only, format!("return {}{{\n\t\t{entry},\n\t}}", result.text()))
+            }
             _ => return Err(unusable()),
         };
         self.change(path, &file, vec![edit], own)
@@ -201,7 +236,8 @@ fn struct_body<'a>(file: &'a golang::File, name: &str) -> Option<Node<'a>> {
 /// The braces of the `Client{…}` in a function that can return an error.
 fn client_literal(function: Function<'_>) -> Option<Node<'_>> {
     function.node.field("result").filter(|result| result.text().ends_with("error)"))?;
-    let is_client = |node: &Node| node.is("composite_literal") && node.field("type").is_some_and(|kind| kind.text() == "Client");
+    let is_client =
+        |node: &Node| node.is("composite_literal") && node.field("type").is_some_and(|kind| kind.text() == "Client");
     function.node.descendants().find(is_client)?.field("body")
 }
 

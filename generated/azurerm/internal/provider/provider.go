@@ -3,6 +3,7 @@ package provider
 
 import (
 	"context"
+	"maps"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -10,11 +11,18 @@ import (
 	"github.com/hashicorp/terraform-provider-azurerm/internal/sdk"
 )
 
+type untypedService interface {
+	SupportedResources() map[string]*schema.Resource
+}
+
 func AzureProvider() *schema.Provider {
 	resources := map[string]*schema.Resource{}
 	for _, service := range SupportedTypedServices() {
 		for _, resource := range service.Resources() {
 			resources[resource.ResourceType()] = sdk.WrappedResource(resource)
+		}
+		if untyped, ok := service.(untypedService); ok {
+			maps.Copy(resources, untyped.SupportedResources())
 		}
 	}
 

@@ -43,9 +43,7 @@ pub fn build(package: &Package, block: &Block, model: &GoType) -> Built {
     }
     let mut later = Vec::new();
     for (field, route) in written(block) {
-        let needs_parent = parents(route).iter().any(|hop| hop.name != "Properties");
-        let is_scalar = matches!(field.kind, Kind::Scalar(_) | Kind::Negated | Kind::Location);
-        if !field.is_fallible() && (field.is_always_sent() || (is_scalar && !needs_parent)) {
+        if field.is_in_literal() {
             entries.push((route, flow.value(field, route, !field.is_always_sent()).1));
         } else {
             later.push((field, route));
@@ -53,7 +51,9 @@ pub fn build(package: &Package, block: &Block, model: &GoType) -> Built {
     }
     let prefixes = entries.iter().flat_map(|(route, _)| (1..route.len()).map(|end| select("output", &route[..end])));
     let ensured: Ensured = prefixes.collect();
-    let mut statements = later.into_iter().map(|(field, route)| when(&flow.is_set(field), &flow.write(field, route, false, &mut ensured.clone())));
+    let mut statements = later
+        .into_iter()
+        .map(|(field, route)| when(&flow.is_set(field), &flow.write(field, route, false, &mut ensured.clone())));
     Built { statements: statements.join("\n"), literal: literal(package, model.value(), entries) }
 }
 
@@ -68,7 +68,11 @@ pub fn literal(package: &Package, go_type: &GoType, entries: Vec<(&[Hop], String
     let groups = entries.into_iter().into_group_map_by(|(route, _)| &route[0].name);
     let lines = groups.into_iter().sorted_by_key(|(name, _)| *name).map(|(name, group)| {
         let (hop, own) = (&group[0].0[0], group[group.len() - 1].1.clone());
-        let inner = group.into_iter().filter(|(route, _)| route.len() > 1).map(|(route, value)| (&route[1..], value)).collect_vec();
+        let inner = group
+            .into_iter()
+            .filter(|(route, _)| route.len() > 1)
+            .map(|(route, value)| (&route[1..], value))
+            .collect_vec();
         format!("\n{name}: {},", if inner.is_empty() { own } else { literal(package, &hop.go_type, inner) })
     });
     let lines: String = lines.collect();
@@ -86,16 +90,24 @@ pub fn function(package: &Package, field: &Field) -> Option<String> {
 /// Statements that bring the struct `payload` up to date with `config`.
 pub fn update(package: &Package, block: &Block) -> String {
     let flow = Flow { package, source: "config", target: "payload", results: "" };
-    let is_resent = |field: &Field| std::iter::once(field).chain(field.block().map(Block::walk).unwrap_or_default()).any(|field| field.read.is_none() && field.write.is_some());
+    let is_resent = |field: &Field| {
+        std::iter::once(field)
+            .chain(field.block().map(Block::walk).unwrap_or_default())
+            .any(|field| field.read.is_none() && field.write.is_some())
+    };
     let fields = written(block).filter(|(field, _)| !field.attribute.force_new || is_resent(field)).collect_vec();
     let mut ensured = Ensured::new();
-    let shared = fields.iter().map(|(_, route)| parents(route)).find(|route| route.first().is_some_and(|hop| hop.name == "Properties"));
+    let shared = fields
+        .iter()
+        .map(|(_, route)| parents(route))
+        .find(|route| route.first().is_some_and(|hop| hop.name == "Properties"));
     let prepare = shared.map(|route| package.ensure("payload", &route[..1], &mut ensured));
     let changes = fields.into_iter().map(|(field, route)| {
         let mut condition = format!("metadata.ResourceData.HasChange(\"{}\")", field.name());
         // A reply lacks secrets, so a request that is made from it must get them again.
         if is_resent(field) {
-            condition = if field.is_required() { String::new() } else { format!("{condition} || {}", flow.is_set(field)) };
+            condition =
+                if field.is_required() { String::new() } else { format!("{condition} || {}", flow.is_set(field)) };
         }
         let is_bare = condition.is_empty() && matches!(field.kind, Kind::Scalar(_) | Kind::Location | Kind::Negated);
         let condition = if condition.is_empty() && !is_bare { flow.is_set(field) } else { condition };
@@ -110,8 +122,12 @@ pub fn unchanged(package: &Package, request: &GoType, reply: &GoType) -> String 
         return "payload := *existing.Model\n".to_owned();
     }
     let models = package.models;
-    let pairs = models.shared_paths(request, reply).into_iter().filter_map(|path| Some((models.route(request, &path.0)?, models.route(reply, &path.0)?)));
-    let groups = pairs.sorted_by_key(|(_, from)| select("", parents(from))).chunk_by(|(_, from)| parents(from).to_vec());
+    let pairs = models
+        .shared_paths(request, reply)
+        .into_iter()
+        .filter_map(|path| Some((models.route(request, &path.0)?, models.route(reply, &path.0)?)));
+    let groups =
+        pairs.sorted_by_key(|(_, from)| select("", parents(from))).chunk_by(|(_, from)| parents(from).to_vec());
     let copies = groups.into_iter().map(|(parent, group)| {
         let mut ensured = Ensured::new();
         let copies = group.map(|(to, from)| {
@@ -147,7 +163,8 @@ impl Flow<'_> {
     /// The statements that a field's value needs, and that value in the SDK's type.
     fn value(&self, field: &Field, route: &[Hop], or_nil: bool) -> (String, String) {
         let (package, go_type, member) = (self.package, leaf(route), self.member(field));
-        let checked = |call: String| format!("expanded, err := {call}\nif {}", fail(self.results, "expanding", field.name()));
+        let checked =
+            |call: String| format!("expanded, err := {call}\nif {}", fail(self.results, "expanding", field.name()));
         let value = match &field.kind {
             Kind::Scalar(scalar) => package.send(go_type, *scalar, &member, or_nil),
             Kind::Negated => stored(go_type, &format!("!{member}")),
@@ -155,8 +172,12 @@ impl Flow<'_> {
             Kind::List(_) if package.models.is_enum(go_type.element()) => {
                 pointee(go_type, &format!("pointer.ToEnumSlice[{}]({member})", package.written(go_type.element())))
             }
-            Kind::Identity(code) => return (checked(code.expand_call(Style::Typed, &member)), code.sent(Style::Typed, route, "expanded")),
-            Kind::Block(block) if block.is_fallible() => return (checked(format!("expand{}({member})", block.name)), pointee(go_type, "expanded")),
+            Kind::Identity(code) => {
+                return (checked(code.expand_call(Style::Typed, &member)), code.sent(Style::Typed, route, "expanded"));
+            }
+            Kind::Block(block) if block.is_fallible() => {
+                return (checked(format!("expand{}({member})", block.name)), pointee(go_type, "expanded"));
+            }
             Kind::Block(block) => pointee(go_type, &format!("expand{}({member})", block.name)),
             Kind::Json if package.is_union(go_type) => {
                 let function = package.symbol(&format!("Unmarshal{}Implementation", go_type.value()));
@@ -164,7 +185,10 @@ impl Flow<'_> {
             }
             Kind::Json => {
                 let on_error = fail(self.results, "expanding", field.name());
-                let decode = format!("var expanded {}\nif err := json.Unmarshal([]byte({member}), &expanded); {on_error}", package.written(go_type));
+                let decode = format!(
+                    "var expanded {}\nif err := json.Unmarshal([]byte({member}), &expanded); {on_error}",
+                    package.written(go_type)
+                );
                 return (decode, "expanded".to_owned());
             }
             Kind::List(_) | Kind::Map(_) | Kind::Key(..) => stored(go_type, &member),
@@ -175,7 +199,12 @@ impl Flow<'_> {
     fn write(&self, field: &Field, route: &[Hop], or_nil: bool, ensured: &mut Ensured) -> String {
         if let Kind::Key(block, _) = &field.kind {
             let holder = if route.is_empty() { format!("&{}", self.target) } else { address(self.target, route) };
-            return format!("if err := expand{}({}, {holder}); {}", block.name, self.member(field), fail(self.results, "expanding", field.name()));
+            return format!(
+                "if err := expand{}({}, {holder}); {}",
+                block.name,
+                self.member(field),
+                fail(self.results, "expanding", field.name())
+            );
         }
         let (statements, value) = self.value(field, route, or_nil);
         statements + &self.package.assign(self.target, route, &value, ensured)
@@ -196,8 +225,12 @@ impl Flow<'_> {
         for (field, tail) in written(block) {
             let route = [route, tail].concat();
             statements += &match field.kind {
-                Kind::Scalar(Scalar::Int | Scalar::Float) => inner.write(field, &route, !field.is_always_sent(), &mut ensured),
-                Kind::Block(ref block) if block.repeated && block.is_fallible() => format!("{{\n{}}}\n", inner.change(field, &route, &mut ensured.clone())),
+                Kind::Scalar(Scalar::Int | Scalar::Float) => {
+                    inner.write(field, &route, !field.is_always_sent(), &mut ensured)
+                }
+                Kind::Block(ref block) if block.repeated && block.is_fallible() => {
+                    format!("{{\n{}}}\n", inner.change(field, &route, &mut ensured.clone()))
+                }
                 Kind::Key(..) => when(&inner.is_set(field), &inner.change(field, &route, &mut ensured)),
                 _ => inner.change(field, &route, &mut ensured),
             };

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::package::parents;
 use super::{IdentityCode, KeyCode};
 use crate::model::PropertyPath;
 use crate::plan::{Attribute, Presence, Validator};
@@ -127,10 +128,19 @@ impl Field {
         self.is_required() || self.default().is_some()
     }
 
+    /// Whether a request's literal has it. The others need statements, or would bring an empty object with them.
+    pub fn is_in_literal(&self) -> bool {
+        let has_own_parent = self.write.iter().flat_map(|route| parents(route)).any(|hop| hop.name != "Properties");
+        let is_scalar = matches!(self.kind, Kind::Scalar(_) | Kind::Negated | Kind::Location);
+        !self.is_fallible() && (self.is_always_sent() || (is_scalar && !has_own_parent))
+    }
+
     /// Whether it is optional, and Azure may fill it in.
     pub fn takes_server_value(&self) -> bool {
         let is_single = match &self.kind {
-            Kind::Scalar(_) | Kind::Location | Kind::Json => !self.attribute.validators.contains(&Validator::ResourceId),
+            Kind::Scalar(_) | Kind::Location | Kind::Json => {
+                !self.attribute.validators.contains(&Validator::ResourceId)
+            }
             // The provider's tests refuse a computed encryption block.
             Kind::Block(block) => !block.repeated && !self.name().contains("encryption"),
             _ => false,
@@ -182,7 +192,10 @@ impl Block {
 
     /// The fields at every depth, each before those inside it.
     pub fn walk(&self) -> Vec<&Field> {
-        self.fields.iter().flat_map(|field| std::iter::once(field).chain(field.block().map(Self::walk).unwrap_or_default())).collect()
+        self.fields
+            .iter()
+            .flat_map(|field| std::iter::once(field).chain(field.block().map(Self::walk).unwrap_or_default()))
+            .collect()
     }
 
     /// Its typed model, after the lines in `first`.

@@ -18,13 +18,21 @@ struct BlockView<'a> {
 /// Statements that fill `output` from `input`, which is a pointer unless the block is repeated.
 pub fn statements(package: &Package, block: &Block) -> String {
     let holder = if block.repeated { "&input" } else { "input" };
-    read_all(package, "input", holder, block.fields.iter().filter_map(|field| Some((field, field.read.as_deref()?))).collect())
+    read_all(
+        package,
+        "input",
+        holder,
+        block.fields.iter().filter_map(|field| Some((field, field.read.as_deref()?))).collect(),
+    )
 }
 
 /// The function that flattens a nested block, if anything calls it.
 pub fn function(package: &Package, field: &Field) -> Option<String> {
     let (Kind::Block(block), Some(_)) = (&field.kind, &field.read) else { return None };
-    Some(BlockView { block, model: package.written(block.reply.as_ref()?), statements: statements(package, block) }.to_string())
+    Some(
+        BlockView { block, model: package.written(block.reply.as_ref()?), statements: statements(package, block) }
+            .to_string(),
+    )
 }
 
 fn read_all(package: &Package, base: &str, holder: &str, fields: Vec<(&Field, &[Hop])>) -> String {
@@ -37,7 +45,13 @@ fn read_all(package: &Package, base: &str, holder: &str, fields: Vec<(&Field, &[
         let inner = group.into_iter().map(|(field, route)| (field, &route[1..])).collect();
         statements += &if hop.go_type.is_pointer() {
             let variable = package.variable(hop);
-            format!("\n{}", when(&format!("{variable} := {place}; {variable} != nil"), &read_all(package, &variable, holder, inner)))
+            format!(
+                "\n{}",
+                when(
+                    &format!("{variable} := {place}; {variable} != nil"),
+                    &read_all(package, &variable, holder, inner)
+                )
+            )
         } else {
             read_all(package, &place, holder, inner)
         };
@@ -58,17 +72,27 @@ fn read(package: &Package, base: &str, holder: &str, field: &Field, route: &[Hop
         Kind::Negated => format!("!{}", loaded(go_type, &place)),
         Kind::Location if go_type.is_pointer() => format!("location.NormalizeNilable({place})"),
         Kind::Location => format!("location.Normalize({place})"),
-        Kind::List(_) if package.models.is_enum(go_type.element()) => format!("pointer.FromEnumSlice({})", address(base, route)),
-        Kind::Block(block) if block.is_fallible() => return checked(format!("flatten{}({})", block.name, address(base, route))),
+        Kind::List(_) if package.models.is_enum(go_type.element()) => {
+            format!("pointer.FromEnumSlice({})", address(base, route))
+        }
+        Kind::Block(block) if block.is_fallible() => {
+            return checked(format!("flatten{}({})", block.name, address(base, route)));
+        }
         Kind::Block(block) => format!("flatten{}({})", block.name, address(base, route)),
         Kind::Identity(code) => {
             let (statements, value) = code.received(Style::Typed, base, route, &variable, &on_error);
             return format!("\n{statements}{member} = {value}\n");
         }
         Kind::Json => {
-            let is_nilable = package.is_union(go_type) || !matches!(go_type, GoType::Local(_) | GoType::Shared(_) | GoType::Builtin(_)) || go_type.is_builtin("interface{}");
-            let statements = format!("{variable}, err := json.Marshal({place})\nif {on_error}{member} = string({variable})\n");
-            return format!("\n{}", when(&if is_nilable { format!("{place} != nil") } else { String::new() }, &statements));
+            let is_nilable = package.is_union(go_type)
+                || !matches!(go_type, GoType::Local(_) | GoType::Shared(_) | GoType::Builtin(_))
+                || go_type.is_builtin("interface{}");
+            let statements =
+                format!("{variable}, err := json.Marshal({place})\nif {on_error}{member} = string({variable})\n");
+            return format!(
+                "\n{}",
+                when(&if is_nilable { format!("{place} != nil") } else { String::new() }, &statements)
+            );
         }
         Kind::List(_) | Kind::Map(_) | Kind::Key(..) => loaded(go_type, &place),
     };
@@ -84,7 +108,11 @@ pub fn restore(block: &Block, state: &str, prior: &str, depth: usize) -> String 
         };
         let index = if depth == 0 { "i".to_owned() } else { format!("i{depth}") };
         let inside = restore(inner, &format!("{state}[{index}]"), &format!("{prior}[{index}]"), depth + 1);
-        if inside.is_empty() { inside } else { format!("for {index} := range min(len({state}), len({prior})) {{\n{inside}}}\n") }
+        if inside.is_empty() {
+            inside
+        } else {
+            format!("for {index} := range min(len({state}), len({prior})) {{\n{inside}}}\n")
+        }
     });
     restored.collect()
 }

@@ -105,7 +105,12 @@ impl IdentityCode {
         named.chain(found.ids.as_ref().map(|ids| &ids.field)).map(String::as_str)
     }
 
-    pub fn new(package: &Package, name: &str, block: &IdentityBlock, [request, reply]: [Option<&GoType>; 2]) -> Option<Self> {
+    pub fn new(
+        package: &Package,
+        name: &str,
+        block: &IdentityBlock,
+        [request, reply]: [Option<&GoType>; 2],
+    ) -> Option<Self> {
         let planned = block.detected.model;
         let main = request.or(reply)?;
         let helper = Helper::of(main).or_else(|| HELPERS.into_iter().find(|helper| helper.offers == planned))?;
@@ -133,27 +138,43 @@ impl IdentityCode {
     /// The values of `type`, the richest last.
     pub fn types(&self) -> Vec<&'static str> {
         let both = (self.model == IdentityModel::SystemAndUser).then_some("SystemAssigned, UserAssigned");
-        let single = [self.model.offers_system().then_some("SystemAssigned"), self.model.offers_user().then_some("UserAssigned")];
+        let single = [
+            self.model.offers_system().then_some("SystemAssigned"),
+            self.model.offers_user().then_some("UserAssigned"),
+        ];
         single.into_iter().chain([both]).flatten().collect()
     }
 
     /// A call that gives the helper's type and an error.
     pub fn expand_call(&self, style: Style, block: &str) -> String {
-        format!("identity.Expand{}{}({block})", self.helper.served_by(style), if style == Style::Typed { "FromModel" } else { "" })
+        format!(
+            "identity.Expand{}{}({block})",
+            self.helper.served_by(style),
+            if style == Style::Typed { "FromModel" } else { "" }
+        )
     }
 
     /// The result of [`Self::expand_call`], as the field at the end of a route takes it.
     pub fn sent(&self, style: Style, route: &[Hop], expanded: &str) -> String {
         let pointer = match &self.expand {
             Some(converter) => format!("{}({expanded})", converter.name),
-            None if self.helper.served_by(style) != self.helper.name => format!("(*identity.{})({expanded})", self.helper.name),
+            None if self.helper.served_by(style) != self.helper.name => {
+                format!("(*identity.{})({expanded})", self.helper.name)
+            }
             None => expanded.to_owned(),
         };
         pointee(leaf(route), &pointer)
     }
 
     /// Statements that read the field at the end of a route into `variable`, if any are needed, and the block's value.
-    pub fn received(&self, style: Style, base: &str, route: &[Hop], variable: &str, on_error: &str) -> (String, String) {
+    pub fn received(
+        &self,
+        style: Style,
+        base: &str,
+        route: &[Hop],
+        variable: &str,
+        on_error: &str,
+    ) -> (String, String) {
         let (name, field) = (self.helper.served_by(style), address(base, route));
         let argument = match &self.flatten {
             Some(converter) => format!("{}({field})", converter.name),
@@ -179,14 +200,26 @@ impl<'a> OwnStruct<'a> {
         let values = &found.type_values;
         let spellings = [
             ("TypeNone", values.none.as_deref()),
-            ("TypeSystemAssigned", values.system.as_deref().or(Some("SystemAssigned")).filter(|_| helper.offers.offers_system())),
-            ("TypeUserAssigned", values.user.as_deref().or(Some("UserAssigned")).filter(|_| helper.offers.offers_user())),
+            (
+                "TypeSystemAssigned",
+                values.system.as_deref().or(Some("SystemAssigned")).filter(|_| helper.offers.offers_system()),
+            ),
+            (
+                "TypeUserAssigned",
+                values.user.as_deref().or(Some("UserAssigned")).filter(|_| helper.offers.offers_user()),
+            ),
             (
                 "TypeSystemAssignedUserAssigned",
-                values.both.as_deref().or(Some("SystemAssigned,UserAssigned")).filter(|_| helper.offers == IdentityModel::SystemAndUser),
+                values
+                    .both
+                    .as_deref()
+                    .or(Some("SystemAssigned,UserAssigned"))
+                    .filter(|_| helper.offers == IdentityModel::SystemAndUser),
             ),
         ];
-        let types = spellings.into_iter().filter_map(|(name, value)| Some((name, package.constant(&kind.go_type, &value?.into())?)));
+        let types = spellings
+            .into_iter()
+            .filter_map(|(name, value)| Some((name, package.constant(&kind.go_type, &value?.into())?)));
         let exports = [("PrincipalId", &found.principal_id_field), ("TenantId", &found.tenant_id_field)].into_iter();
         let exports = exports.filter(|_| helper.offers.offers_system()).filter_map(|(name, field)| {
             let hop = member(field.as_ref()?).filter(|hop| hop.go_type.is_builtin("string"))?;
@@ -196,7 +229,15 @@ impl<'a> OwnStruct<'a> {
         let (types, exports): (Vec<_>, _) = (types.collect(), exports.collect());
         let name = package.written(go_type.value());
         // The conversions treat the helper's IDs as a slice.
-        (!types.is_empty() && !helper.name.ends_with("Map")).then_some(Self { package, name, helper: helper.name, kind, types, ids, exports })
+        (!types.is_empty() && !helper.name.ends_with("Map")).then_some(Self {
+            package,
+            name,
+            helper: helper.name,
+            kind,
+            types,
+            ids,
+            exports,
+        })
     }
 
     fn expand(&self, function: &str) -> Option<Converter> {
@@ -217,9 +258,14 @@ impl<'a> OwnStruct<'a> {
                 let empty = if item.local().is_some() { self.package.zero(item) } else { "struct{}{}".to_owned() };
                 let map = self.package.written(go_type.value());
                 item.local().or(item.is_builtin("interface{}").then_some(""))?;
-                format!("ids := {map}{{}}\nfor _, id := range input.IdentityIds {{\nids[id] = {empty}\n}}\n{place} = {}", stored(go_type, "ids"))
+                format!(
+                    "ids := {map}{{}}\nfor _, id := range input.IdentityIds {{\nids[id] = {empty}\n}}\n{place} = {}",
+                    stored(go_type, "ids")
+                )
             }
-            GoType::Slice(item) if item.is_builtin("string") => format!("{place} = {}", stored(go_type, "input.IdentityIds")),
+            GoType::Slice(item) if item.is_builtin("string") => {
+                format!("{place} = {}", stored(go_type, "input.IdentityIds"))
+            }
             _ if go_type.is_builtin("string") => format!("{place} = {}", stored(go_type, "input.IdentityIds[0]")),
             _ => return None,
         })
@@ -229,9 +275,15 @@ impl<'a> OwnStruct<'a> {
         let read = |hop: &Hop| loaded(&hop.go_type, &format!("input.{}", hop.name));
         let ids = match self.ids.as_ref().map(|hop| (hop.go_type.value(), read(hop))) {
             None => None,
-            Some((GoType::Map(_), map)) => Some(format!("for id := range {map} {{\noutput.IdentityIds = append(output.IdentityIds, id)\n}}")),
-            Some((GoType::Slice(item), slice)) if item.is_builtin("string") => Some(format!("output.IdentityIds = {slice}")),
-            Some((single, id)) if single.is_builtin("string") => Some(format!("if id := {id}; id != \"\" {{\noutput.IdentityIds = []string{{id}}\n}}")),
+            Some((GoType::Map(_), map)) => {
+                Some(format!("for id := range {map} {{\noutput.IdentityIds = append(output.IdentityIds, id)\n}}"))
+            }
+            Some((GoType::Slice(item), slice)) if item.is_builtin("string") => {
+                Some(format!("output.IdentityIds = {slice}"))
+            }
+            Some((single, id)) if single.is_builtin("string") => {
+                Some(format!("if id := {id}; id != \"\" {{\noutput.IdentityIds = []string{{id}}\n}}"))
+            }
             Some(_) => return None,
         };
         let code = FlattenView { function, own: self, kind: read(&self.kind), ids }.to_string();

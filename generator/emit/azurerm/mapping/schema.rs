@@ -21,7 +21,9 @@ fn schema(package: &Package, field: &Field, key: Option<&KeyBlock>) -> String {
     let force_new = attribute.force_new && !field.is_computed();
     let presence = format!("{:?}", attribute.presence);
     match &field.kind {
-        Kind::Identity(code) => return format!("commonschema.{}{presence}{}()", code.schema(), if force_new { "ForceNew" } else { "" }),
+        Kind::Identity(code) => {
+            return format!("commonschema.{}{presence}{}()", code.schema(), if force_new { "ForceNew" } else { "" });
+        }
         Kind::Location if field.is_required() && force_new => return "commonschema.Location()".to_owned(),
         Kind::Map(Scalar::String) if field.name() == "tags" && presence == "Optional" => {
             return format!("commonschema.Tags{}()", if force_new { "ForceNew" } else { "" });
@@ -37,17 +39,27 @@ fn schema(package: &Package, field: &Field, key: Option<&KeyBlock>) -> String {
         _ => "TypeList",
     };
     let mut lines = vec![format!("Type: pluginsdk.{kind},"), format!("{presence}: true,")];
-    lines.extend(field.takes_server_value().then(|| "// NOTE: O+C Azure may choose a value if none is given\nComputed: true,".to_owned()));
+    lines.extend(
+        field
+            .takes_server_value()
+            .then(|| "// NOTE: O+C Azure may choose a value if none is given\nComputed: true,".to_owned()),
+    );
     lines.extend(force_new.then(|| "ForceNew: true,".to_owned()));
     lines.extend((attribute.sensitive && field.block().is_none()).then(|| "Sensitive: true,".to_owned()));
     lines.extend(field.default().map(|value| format!("Default: {},", default(package, field, &value))));
     lines.extend(item_limits(field));
-    let check = |scalar| validator(package, field, scalar, key).filter(|_| !field.is_computed()).map(|check| format!("ValidateFunc: {check},"));
+    let check = |scalar| {
+        validator(package, field, scalar, key)
+            .filter(|_| !field.is_computed())
+            .map(|check| format!("ValidateFunc: {check},"))
+    };
     match &field.kind {
         Kind::Scalar(scalar) => lines.extend(check(*scalar)),
         Kind::Location | Kind::Json if field.is_computed() => {}
-        Kind::Location => lines.push("ValidateFunc: location.EnhancedValidate,\nDiffSuppressFunc: location.DiffSuppressFunc,".to_owned()),
-        Kind::Json => lines.push("ValidateFunc: validation.StringIsJSON,\nDiffSuppressFunc: pluginsdk.SuppressJsonDiff,".to_owned()),
+        Kind::Location => lines
+            .push("ValidateFunc: location.EnhancedValidate,\nDiffSuppressFunc: location.DiffSuppressFunc,".to_owned()),
+        Kind::Json => lines
+            .push("ValidateFunc: validation.StringIsJSON,\nDiffSuppressFunc: pluginsdk.SuppressJsonDiff,".to_owned()),
         Kind::List(item) | Kind::Map(item) => {
             let check = check(*item).map(|line| line + "\n").unwrap_or_default();
             lines.push(format!("Elem: &pluginsdk.Schema{{\nType: pluginsdk.{},\n{check}}},", type_name(*item)));
@@ -88,7 +100,9 @@ fn item_limits(field: &Field) -> Vec<String> {
 fn default(package: &Package, field: &Field, value: &Value) -> String {
     let constant = |text| package.models.constant(leaf(field.write.as_ref()?), text);
     match (value, &field.kind) {
-        (Value::String(text), _) => constant(text).map_or_else(|| quote(text), |name| format!("string({})", package.symbol(name))),
+        (Value::String(text), _) => {
+            constant(text).map_or_else(|| quote(text), |name| format!("string({})", package.symbol(name)))
+        }
         (_, Kind::Scalar(Scalar::Float)) => format!("{:?}", value.as_f64().unwrap_or_default()),
         _ => value.to_string(),
     }
@@ -98,10 +112,14 @@ fn validator(package: &Package, field: &Field, scalar: Scalar, key: Option<&KeyB
     let enumeration = field.write.as_deref().and_then(|route| route.last()?.go_type.element().local());
     let enumeration = enumeration.filter(|name| package.models.enums.contains_key(*name));
     match (&field.attribute.role, key, enumeration) {
-        (Role::KeyUrl, Some(key), _) => Some(format!("keyvault.ValidateNestedItemID({}, keyvault.NestedItemTypeKey)", KeyCode::version_type(key))),
+        (Role::KeyUrl, Some(key), _) => {
+            Some(format!("keyvault.ValidateNestedItemID({}, keyvault.NestedItemTypeKey)", KeyCode::version_type(key)))
+        }
         (Role::KeyIdentity, ..) if field.name().ends_with("client_id") => Some("validation.IsUUID".to_owned()),
         (Role::KeyIdentity, ..) => Some("commonids.ValidateUserAssignedIdentityID".to_owned()),
-        (_, _, Some(name)) => Some(format!("validation.StringInSlice({}(), false)", package.symbol(&format!("PossibleValuesFor{name}")))),
+        (_, _, Some(name)) => {
+            Some(format!("validation.StringInSlice({}(), false)", package.symbol(&format!("PossibleValuesFor{name}"))))
+        }
         _ if scalar == Scalar::String => Some(string_validator(&field.attribute)),
         _ => number_validator(&field.attribute.validators, scalar),
     }
@@ -113,7 +131,10 @@ pub fn string_validator(attribute: &Attribute) -> String {
     for validator in &attribute.validators {
         match validator {
             Validator::OneOf(values) | Validator::KnownValues(values) => {
-                return format!("validation.StringInSlice([]string{{{}}}, false)", values.iter().map(|value| quote(value)).join(", "));
+                return format!(
+                    "validation.StringInSlice([]string{{{}}}, false)",
+                    values.iter().map(|value| quote(value)).join(", ")
+                );
             }
             Validator::Pattern(pattern) if go_accepts(pattern) => {
                 let literal = if pattern.contains('`') { quote(pattern) } else { format!("`{pattern}`") };
@@ -135,14 +156,17 @@ pub fn string_validator(attribute: &Attribute) -> String {
 /// Whether Go's `regexp` compiles a pattern. It has no look-around, few escapes, and repeats of at most 1000.
 fn go_accepts(pattern: &str) -> bool {
     static DOUBTFUL: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"[^ -~]|\\[^dDsSwW[:punct:] ]|\d{4,}[,}]|\(\?[^:]|\[\^?\]|\[\[|\{\s*,|[*+?}][*+{]|\}.*\)\{").expect("the pattern is valid")
+        Regex::new(r"[^ -~]|\\[^dDsSwW[:punct:] ]|\d{4,}[,}]|\(\?[^:]|\[\^?\]|\[\[|\{\s*,|[*+?}][*+{]|\}.*\)\{")
+            .expect("the pattern is valid")
     });
     !DOUBTFUL.is_match(pattern) && Regex::new(pattern).is_ok()
 }
 
 fn number_validator(validators: &[Validator], scalar: Scalar) -> Option<String> {
     // The provider builds for 32-bit systems too.
-    let fits = |number: &&serde_json::Number| scalar == Scalar::Float || number.as_i64().is_some_and(|whole| i32::try_from(whole).is_ok());
+    let fits = |number: &&serde_json::Number| {
+        scalar == Scalar::Float || number.as_i64().is_some_and(|whole| i32::try_from(whole).is_ok())
+    };
     let (mut least, mut most) = (None, None);
     for validator in validators {
         match validator {

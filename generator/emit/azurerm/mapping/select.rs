@@ -1,23 +1,26 @@
-//! Chooses the attributes that the provider exposes, names them as it does, and finds each in the SDK.
+//! Turns the chosen attributes into fields, by finding each in the SDK.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use heck::ToUpperCamelCase;
-use itertools::Itertools;
 
+use super::kinds::{fits, simple};
 use super::package::leaf;
-use super::{Block, Field, IdentityCode, KeyCode, Kind, Package, Scalar, Style};
+use super::{Block, Field, IdentityCode, KeyCode, Kind, Package, Style};
 use crate::config::Overrides;
 use crate::detect::IdentityBy;
 use crate::model::{PropertyPath, Step};
 use crate::plan::{Attribute, KeyBlock, Object, Presence, ResourcePlan, Role, Type, Validator};
 use crate::sdk::{GoType, Route};
 
+/// What the plugin SDK keeps for itself, and a singular could be.
+const TERRAFORM_NAMES: [&str; 6] = ["connection", "count", "id", "lifecycle", "provider", "provisioner"];
+
 pub struct Selector<'a> {
-    plan: &'a ResourcePlan,
-    overrides: &'a Overrides,
-    include: Vec<PropertyPath>,
+    pub(super) plan: &'a ResourcePlan,
+    pub(super) overrides: &'a Overrides,
+    pub(super) include: Vec<PropertyPath>,
     /// Names of Go models so far.
     names: RefCell<BTreeSet<String>>,
     /// What was asked for and is left out, or is less than the spec describes.
@@ -41,64 +44,26 @@ impl<'a> Selector<'a> {
         Self { plan, overrides, include, names: RefCell::default(), warnings: RefCell::default() }
     }
 
-    /// Every path that the chosen attributes touch.
-    pub fn paths(&self) -> BTreeSet<PropertyPath> {
-        let mut paths = BTreeSet::new();
-        self.collect_paths(self.plan.root(), &PropertyPath::default(), false, &mut paths);
-        paths
-    }
-
-    fn collect_paths(&self, object: &Object, base: &PropertyPath, in_key: bool, paths: &mut BTreeSet<PropertyPath>) {
-        paths.extend(object.constants.iter().map(|(path, _)| joined(base, path)));
-        for attribute in self.chosen(object, base, in_key) {
-            let path = joined(base, &attribute.path);
-            match &attribute.role {
-                Role::Key(key) => paths.extend(KeyCode::paths(key).into_iter().map(|path| joined(base, path))),
-                Role::Identity(block) => paths.extend(IdentityCode::members(block).map(|member| path.field(member))),
-                _ if *attribute.kind.element() == Type::Reference => paths.extend([path.field("id")]),
-                _ => {}
-            }
-            paths.insert(path);
-            if let Some(inner) = attribute.kind.object() {
-                self.collect_paths(&self.plan[inner], &attribute.inner_base(base), matches!(attribute.role, Role::Key(_)), paths);
-            }
-        }
-    }
-
-    /// What is required, identity, keys, tags and `include`. An object with none of these shows its plain values.
-    fn chosen<'o>(&self, object: &'o Object, base: &PropertyPath, in_key: bool) -> Vec<&'o Attribute> {
-        let in_body = || object.attributes.iter().filter(|attribute| !matches!(attribute.role, Role::Id | Role::IdPart));
-        let is_plain = |attribute: &&Attribute| attribute.presence != Presence::Computed && scalar(&attribute.kind).is_some();
-        let is_read_only = in_body().all(|attribute| attribute.presence == Presence::Computed);
-        let is_wanted = |attribute: &&Attribute| {
-            let path = joined(base, &attribute.path);
-            let is_envelope = path.0.len() == 1
-                && (attribute.name == "tags" || (attribute.kind == Type::Location && self.plan.id.parent.is_empty()));
-            let leads_on = self.include.iter().any(|included| !path.0.is_empty() && is_within(included, &path));
-            let is_inside = self.include.iter().any(|included| is_within(&path, included));
-            match attribute.presence {
-                Presence::Required => true,
-                _ if leads_on || self.has_feature(attribute) => true,
-                Presence::Optional => is_envelope || is_inside || (in_key && is_plain(attribute)),
-                Presence::Computed => is_inside && is_read_only,
-            }
-        };
-        let wanted = in_body().filter(is_wanted).collect_vec();
-        if wanted.is_empty() && !base.0.is_empty() { in_body().filter(is_plain).collect() } else { wanted }
-    }
-
-    fn has_feature(&self, attribute: &Attribute) -> bool {
-        let inside = attribute.kind.object().into_iter().flat_map(|inner| &self.plan[inner].attributes);
-        matches!(attribute.role, Role::Identity(_) | Role::Key(_)) || inside.into_iter().any(|inner| self.has_feature(inner))
-    }
-
     /// The whole resource, whose fields avoid the names in `taken`. The error says what the SDK can't express.
-    pub fn resource(&self, package: &Package, name: &str, models: [Option<&GoType>; 2], taken: &[&str]) -> Result<Block, String> {
+    pub fn resource(
+        &self,
+        package: &Package,
+        name: &str,
+        models: [Option<&GoType>; 2],
+        taken: &[&str],
+    ) -> Result<Block, String> {
         self.block(self.plan.root(), &Place::root(package, Style::Typed, name, models), false, taken)
     }
 
     /// One attribute at the top of a resource whose Go names start with `name`.
-    pub fn feature(&self, package: &Package, style: Style, name: &str, models: [Option<&GoType>; 2], attribute: &Attribute) -> Result<Field, String> {
+    pub fn feature(
+        &self,
+        package: &Package,
+        style: Style,
+        name: &str,
+        models: [Option<&GoType>; 2],
+        attribute: &Attribute,
+    ) -> Result<Field, String> {
         self.field(attribute.clone(), &Place::root(package, style, name, models))
     }
 
@@ -108,7 +73,9 @@ impl<'a> Selector<'a> {
         let mut fields = Vec::new();
         for original in self.chosen(object, &place.base, in_key) {
             let mut attribute = self.conventional(original, &place.base);
-            if attribute.name != original.name && planned.contains(attribute.name.as_str()) {
+            if attribute.name != original.name
+                && (planned.contains(attribute.name.as_str()) || TERRAFORM_NAMES.contains(&attribute.name.as_str()))
+            {
                 attribute = original.clone();
             }
             while !used.insert(attribute.name.to_upper_camel_case()) {
@@ -126,45 +93,10 @@ impl<'a> Selector<'a> {
             (rank, field.name().to_owned())
         });
         let route = |path: &PropertyPath| place.package.models.route(place.request.as_ref()?, &path.0);
-        let constants = object.constants.iter().filter_map(|(path, value)| Some((path.clone(), route(path)?, value.clone())));
+        let constants =
+            object.constants.iter().filter_map(|(path, value)| Some((path.clone(), route(path)?, value.clone())));
         let Place { name, request, reply, .. } = place.clone();
         Ok(Block { name, repeated: false, fields, constants: constants.collect(), request, reply })
-    }
-
-    /// The attribute as the provider would spell it: `sku_name`, `local_auth_enabled`, `subnet_id`.
-    fn conventional(&self, original: &Attribute, base: &PropertyPath) -> Attribute {
-        let mut attribute = original.clone();
-        let path = joined(base, &attribute.path).to_string();
-        let is_renamed = self.overrides.properties.get(&path).is_some_and(|property| property.rename.is_some());
-        if let (Role::Field, Type::Object(id), false) = (&original.role, &original.kind, is_renamed)
-            && let Ok(only) = self.plan[*id].attributes.iter().filter(|inner| inner.presence != Presence::Computed).exactly_one()
-            && only.role == Role::Field
-            && scalar(&only.kind).is_some()
-            && self.plan[*id].constants.is_empty()
-            && self.chosen(&self.plan[*id], &original.inner_base(base), false).len() == 1
-        {
-            attribute = Attribute {
-                name: format!("{}_{}", original.name, only.name),
-                path: joined(&original.path, &only.path),
-                presence: original.presence,
-                force_new: original.force_new || only.force_new,
-                unreturned: original.unreturned || only.unreturned,
-                default: None,
-                ..only.clone()
-            };
-        }
-        if attribute.kind == Type::Reference {
-            attribute.path = attribute.path.field("id");
-            attribute.kind = Type::String;
-            attribute.validators = vec![Validator::ResourceId];
-        }
-        if attribute.kind == Type::Location && path == "location" && attribute.presence != Presence::Computed {
-            (attribute.presence, attribute.force_new) = (Presence::Required, true);
-        }
-        if attribute.kind == Type::Bool && !is_renamed {
-            attribute.name = flag_name(&attribute.name);
-        }
-        attribute
     }
 
     fn field(&self, mut attribute: Attribute, place: &Place) -> Result<Field, String> {
@@ -174,9 +106,13 @@ impl<'a> Selector<'a> {
             return self.key(attribute, &key, place);
         }
         if matches!(attribute.role, Role::Variant(_)) {
-            return Err(format!("`{path}` makes the resource a union, and the provider has a resource for each variant"));
+            return Err(format!(
+                "`{path}` makes the resource a union, and the provider has a resource for each variant"
+            ));
         }
-        let route = |from: &Option<GoType>| package.models.route(from.as_ref()?, &attribute.path.0).filter(|route| !route.is_empty());
+        let route = |from: &Option<GoType>| {
+            package.models.route(from.as_ref()?, &attribute.path.0).filter(|route| !route.is_empty())
+        };
         let write = route(&place.request).filter(|_| attribute.presence != Presence::Computed);
         let mut read = route(&place.reply).filter(|_| !attribute.unreturned && !attribute.sensitive);
         let main = if attribute.presence == Presence::Computed { &read } else { &write };
@@ -187,13 +123,20 @@ impl<'a> Selector<'a> {
             Role::Identity(block) => {
                 let models = [write.as_deref().map(leaf), read.as_deref().map(leaf)];
                 let code = IdentityCode::new(package, &format!("{}{go_name}", place.name), block, models);
-                Kind::Identity(Box::new(code.ok_or_else(|| format!("the SDK's `{go_type}` is no identity that we can fill"))?))
+                Kind::Identity(Box::new(
+                    code.ok_or_else(|| format!("the SDK's `{go_type}` is no identity that we can fill"))?,
+                ))
             }
-            _ => match self.nested(&attribute, place, &write, &read)?.or_else(|| simple(&attribute).filter(|kind| fits(kind, &go_type))) {
+            _ => match self
+                .nested(&attribute, place, &write, &read)?
+                .or_else(|| simple(&attribute).filter(|kind| fits(kind, &go_type)))
+            {
                 Some(kind) => kind,
                 None if fits(&Kind::Json, &go_type) => {
                     if attribute.kind != Type::Json {
-                        self.warn(format!("`{path}` is a JSON string, since the plugin SDK has no schema for its `{go_type}`"));
+                        self.warn(format!(
+                            "`{path}` is a JSON string, since the plugin SDK has no schema for its `{go_type}`"
+                        ));
                     }
                     (attribute.kind, attribute.validators, attribute.default) = (Type::Json, Vec::new(), None);
                     Kind::Json
@@ -209,7 +152,13 @@ impl<'a> Selector<'a> {
     }
 
     /// The block for an object or a list of them, if the SDK has structs there.
-    fn nested(&self, attribute: &Attribute, place: &Place, write: &Option<Route>, read: &Option<Route>) -> Result<Option<Kind>, String> {
+    fn nested(
+        &self,
+        attribute: &Attribute,
+        place: &Place,
+        write: &Option<Route>,
+        read: &Option<Route>,
+    ) -> Result<Option<Kind>, String> {
         let (item, repeated) = match &attribute.kind {
             Type::List(item) | Type::Set(item) => (&**item, true),
             other => (other, false),
@@ -232,7 +181,13 @@ impl<'a> Selector<'a> {
         if request.is_none() && (write.is_some() || reply.is_none()) {
             return Ok(None);
         }
-        let inner = Place { name: self.model_name(place, attribute), base: attribute.inner_base(&place.base), request, reply, ..*place };
+        let inner = Place {
+            name: self.model_name(place, attribute),
+            base: attribute.inner_base(&place.base),
+            request,
+            reply,
+            ..*place
+        };
         let mut block = self.block(object, &inner, false, &[])?;
         block.repeated = repeated;
         if attribute.force_new {
@@ -243,24 +198,35 @@ impl<'a> Selector<'a> {
     }
 
     fn key(&self, attribute: Attribute, key: &KeyBlock, place: &Place) -> Result<Field, String> {
-        let lacking = || format!("the SDK's model has no `{}` that we can fill", joined(&place.base, key.form.main_path()));
+        let lacking =
+            || format!("the SDK's model has no `{}` that we can fill", joined(&place.base, key.form.main_path()));
         let object = attribute.kind.object().ok_or_else(lacking)?;
         let inner = Place { name: self.model_name(place, &attribute), ..place.clone() };
         let mut block = self.block(&self.plan[object], &inner, true, &[])?;
         block.repeated = !matches!(attribute.kind, Type::Object(_));
         if key.identity.as_ref().is_some_and(|identity| identity.by == IdentityBy::ClientId) {
             for field in block.fields.iter_mut().filter(|field| field.attribute.role == Role::KeyIdentity) {
-                (field.attribute.name, field.go_name) = ("identity_client_id".to_owned(), "IdentityClientId".to_owned());
+                (field.attribute.name, field.go_name) =
+                    ("identity_client_id".to_owned(), "IdentityClientId".to_owned());
             }
         }
         if attribute.force_new {
             force_new(&mut block);
         }
-        let (code, dropped) = KeyCode::new(place.package, place.style, &attribute.name, &mut block, key).ok_or_else(lacking)?;
-        dropped.iter().for_each(|path| self.warn(format!("the SDK's model has no `{path}` that we can fill, so it is left out")));
+        let (code, dropped) =
+            KeyCode::new(place.package, place.style, &attribute.name, &mut block, key).ok_or_else(lacking)?;
+        dropped
+            .iter()
+            .for_each(|path| self.warn(format!("the SDK's model has no `{path}` that we can fill, so it is left out")));
         let read = code.flatten.as_ref().map(|_| Route::new());
         let go_name = attribute.name.to_upper_camel_case();
-        Ok(Field { attribute, go_name, kind: Kind::Key(Box::new(block), Box::new(code)), write: Some(Route::new()), read })
+        Ok(Field {
+            attribute,
+            go_name,
+            kind: Kind::Key(Box::new(block), Box::new(code)),
+            write: Some(Route::new()),
+            read,
+        })
     }
 
     fn model_name(&self, place: &Place, attribute: &Attribute) -> String {
@@ -288,12 +254,8 @@ impl<'a> Place<'a> {
     }
 }
 
-fn joined(base: &PropertyPath, path: &PropertyPath) -> PropertyPath {
+pub(super) fn joined(base: &PropertyPath, path: &PropertyPath) -> PropertyPath {
     PropertyPath([&base.0[..], &path.0[..]].concat())
-}
-
-fn is_within(path: &PropertyPath, outer: &PropertyPath) -> bool {
-    path.fields().collect_vec().starts_with(&outer.fields().collect_vec())
 }
 
 /// The `id` of each item in a list of other resources.
@@ -310,68 +272,5 @@ fn force_new(block: &mut Block) {
         if let Kind::Block(inner) | Kind::Key(inner, _) = &mut field.kind {
             force_new(inner);
         }
-    }
-}
-
-fn flag_name(name: &str) -> String {
-    let stem = ["is_", "enable_", "disable_"].iter().fold(name, |stem, prefix| stem.strip_prefix(prefix).unwrap_or(stem));
-    let stem = stem.strip_suffix("_disabled").unwrap_or(stem);
-    match stem {
-        _ if !stem.starts_with(|first: char| first.is_ascii_alphabetic()) => name.to_owned(),
-        "disabled" => "enabled".to_owned(),
-        _ if stem.contains("enabled") => stem.to_owned(),
-        _ => format!("{stem}_enabled"),
-    }
-}
-
-pub(super) fn scalar(kind: &Type) -> Option<Scalar> {
-    match kind {
-        Type::String | Type::Location | Type::Reference => Some(Scalar::String),
-        Type::Bool => Some(Scalar::Bool),
-        Type::Integer => Some(Scalar::Int),
-        Type::Number => Some(Scalar::Float),
-        _ => None,
-    }
-}
-
-/// The kind of anything but an object.
-pub(super) fn simple(attribute: &Attribute) -> Option<Kind> {
-    let property = attribute.path.fields().next_back().unwrap_or_default().to_lowercase();
-    let disables = property.starts_with("disable") || property.ends_with("disabled");
-    match &attribute.kind {
-        Type::Location => Some(Kind::Location),
-        Type::Bool if disables && attribute.name.ends_with("enabled") && !attribute.name.contains("disable") => Some(Kind::Negated),
-        Type::List(item) | Type::Set(item) => scalar(item).map(Kind::List),
-        Type::Map(item) => scalar(item).map(Kind::Map),
-        other => scalar(other).map(Kind::Scalar),
-    }
-}
-
-/// Whether our code can move a field of this kind to and from that type.
-pub(super) fn fits(package: &Package, kind: &Kind, go_type: &GoType) -> bool {
-    let is_plain = |item: &GoType, scalar: &Scalar| !item.is_pointer() && item.is_builtin(scalar.go_type());
-    match (kind, go_type.value()) {
-        (Kind::Scalar(scalar), _) => package.holds(go_type, *scalar),
-        (Kind::Negated, _) => go_type.is_builtin("bool"),
-        (Kind::Location, _) => go_type.is_builtin("string"),
-        (Kind::List(scalar), GoType::Slice(item)) => is_plain(item, scalar) || (*scalar == Scalar::String && package.models.is_enum(item)),
-        (Kind::Map(scalar), GoType::Map(item)) => is_plain(item, scalar),
-        (Kind::List(_) | Kind::Map(_), _) => false,
-        (Kind::Json, value) => value == go_type.element() || !package.is_union(go_type.element()),
-        (Kind::Block(block), _) => block.reply.is_some() && block.fields.iter().any(|field| field.read.is_some()),
-        (Kind::Identity(code), _) => code.reads,
-        (Kind::Key(..), _) => true,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn flags_end_in_enabled() {
-        let names = ["enable_rbac", "is_hns_enabled", "disable_local_auth", "zone_redundant", "enabled_for_deployment"];
-        let expected = ["rbac_enabled", "hns_enabled", "local_auth_enabled", "zone_redundant_enabled", "enabled_for_deployment"];
-        assert_eq!(names.map(flag_name), expected);
     }
 }

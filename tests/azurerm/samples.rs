@@ -1,0 +1,37 @@
+//! The checked-in Go of the samples.
+
+use crate::project::accept;
+use crate::support::emulator::Emulator;
+use crate::support::{self, go};
+
+#[test]
+#[cfg_attr(not(has_go), ignore = "needs go")]
+fn it_is_clean_and_passes_its_unit_tests() {
+    go::lint(&go::stand_in());
+    let ran = go::go(&go::stand_in(), &["test", "-v", "./..."]);
+    for expected in [
+        "TestEverySchemaIsValid",
+        "TestEventhubNamespaceModel_expandAndFlatten/key_with_its_identity",
+        "TestKubernetesClusterModel_flattenSparseReplies",
+        "TestCdnFrontdoorProfileModel_expandAndFlatten/identity_SystemAssigned,_UserAssigned",
+    ] {
+        assert!(go::passed(&ran).contains(&expected), "{expected}\n{}", ran.stdout);
+    }
+}
+
+#[test]
+#[cfg_attr(not(all(has_go, has_terraform)), ignore = "needs go and terraform")]
+fn its_acceptance_tests_pass_against_the_emulator() {
+    let arm = Emulator::start(support::repository());
+    let tests =
+        ["basic", "update", "requiresImport", "resourceIdentity", "list"].map(|test| format!("TestAccEventhub_{test}"));
+    let ran = accept(&go::stand_in(), &arm, "./internal/services/eventhub", &tests.join("|"));
+    assert!(tests.iter().all(|test| go::passed(&ran).contains(&test.as_str())), "{}", ran.stdout);
+}
+
+#[test]
+fn the_lock_spares_the_sdk_and_go() {
+    let nowhere = tempfile::tempdir().unwrap();
+    let mut regen = support::armsmith(support::repository());
+    support::run(regen.args(["regen", "--check"]).env("GOMODCACHE", nowhere.path()).env("PATH", "")).exits(0);
+}
