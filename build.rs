@@ -10,7 +10,8 @@ fn main() {
     }
     let require_all = is_set("ARMSMITH_REQUIRE_ALL");
     let has_corpus = ["ARMSMITH_CORPUS", "ARMSMITH_CORPUS_2023", "ARMSMITH_KEYS"].map(is_set) == [true; 3];
-    let programs = ["terraform", "tofu", "go", "chromium", "actionlint", "jq"].map(|name| (name, which::which(name).is_ok()));
+    let programs =
+        ["terraform", "tofu", "go", "chromium", "actionlint", "jq"].map(|name| (name, which::which(name).is_ok()));
     for (name, present) in programs.into_iter().chain([("corpus", has_corpus), ("python", is_set("ARMSMITH_PYTHON"))]) {
         println!("cargo::rustc-check-cfg=cfg(has_{name})");
         if present || require_all {

@@ -131,10 +131,9 @@ fn fastest(measure: impl Fn() -> Cost) -> Cost {
     (0..ROUNDS).map(|_| measure()).min_by(|a, b| a.seconds.total_cmp(&b.seconds)).unwrap()
 }
 
-#[expect(clippy::zombie_processes, reason = "wait4 waits for it")]
 fn time(folder: &Path, arguments: &[&str]) -> Cost {
     let start = Instant::now();
-    let mut child = armsmith(folder).args(arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    let child = armsmith(folder).args(arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     let used = child.wait4().unwrap();
     assert!(matches!(used.status.code(), Some(0 | 1)), "armsmith {arguments:?} failed");
     Cost { seconds: start.elapsed().as_secs_f64(), peak_bytes: used.rusage.maxrss }

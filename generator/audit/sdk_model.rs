@@ -53,7 +53,7 @@ impl SdkModel {
     /// As a resource to plan, which reads back what it writes.
     pub fn into_resource(mut self) -> Option<Resource> {
         let path = &mut self.api.resources[0].path;
-        let responses = vec![Response { status: Some(200), schema: Some(self.body), headers: Vec::new() }];
+        let responses = vec![Response { status: Some(200), schema: Some(self.body) }];
         let get = Operation { method: Method::Get, parameters: Vec::new(), responses, ..(*path.put).clone() };
         path.get = Some(Arc::new(get));
         Resource::all(&Arc::new(self.api)).next()
@@ -84,11 +84,9 @@ fn resource_type(mapping: &Mapping, body: SchemaId) -> ResourceType {
         path: template.clone(),
         id: None,
         tags: Vec::new(),
-        description: Arc::default(),
         parameters: vec![Arc::new(body)],
         responses: Vec::new(),
         long_running: false,
-        final_state_via: None,
         pageable: false,
         examples: Vec::new(),
     };
@@ -225,6 +223,5 @@ fn property(name: &str, origin: Origin, schema: SchemaId) -> Arc<Property> {
         nullable: false,
         mutability: None,
         default: None,
-        flatten: false,
     })
 }

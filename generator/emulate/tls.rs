@@ -38,6 +38,7 @@ impl Tls {
         let key = KeyPair::generate()?;
         let chain = vec![server.signed_by(&key, &authority)?.der().clone()];
 
+        #[allow(deprecated, reason = "loopback needs no post-quantum key exchange, and ring builds far sooner")]
         let config = ServerConfig::builder_with_provider(Arc::new(ring::default_provider()))
             .with_safe_default_protocol_versions()?
             .with_no_client_auth()

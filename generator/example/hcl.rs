@@ -93,7 +93,7 @@ pub fn expression(plan: &ResourcePlan, kind: &Type, value: &Value) -> String {
         (Type::Json, Value::String(text)) => {
             format!("jsonencode({})", literal(&serde_json::from_str(text).unwrap_or_default()))
         }
-        (Type::List(item) | Type::Set(item), Value::Array(items)) => {
+        (Type::List(item), Value::Array(items)) => {
             list(items.iter().map(|value| expression(plan, item, value)).collect())
         }
         (Type::Map(item), Value::Object(members)) => {

@@ -132,7 +132,7 @@ impl<'a> Inventor<'a> {
 /// Puts an element inside the type's collections.
 fn wrap(kind: &Type, element: Value) -> Value {
     match kind {
-        Type::List(inner) | Type::Set(inner) => Value::Array(vec![wrap(inner, element)]),
+        Type::List(inner) => Value::Array(vec![wrap(inner, element)]),
         Type::Map(inner) => Value::from_iter([("example", wrap(inner, element))]),
         _ => element,
     }
@@ -208,7 +208,7 @@ fn holds_key(plan: &ResourcePlan, attribute: &Attribute) -> bool {
 fn first_element<'a>(kind: &Type, value: &'a mut Value) -> Option<&'a mut State> {
     match kind {
         Type::Map(_) => value.as_object_mut()?.values_mut().next()?.as_object_mut(),
-        Type::List(_) | Type::Set(_) => value.get_mut(0)?.as_object_mut(),
+        Type::List(_) => value.get_mut(0)?.as_object_mut(),
         _ => value.as_object_mut(),
     }
 }

@@ -108,9 +108,7 @@ impl Reader<'_> {
             Type::Json => (!json.is_null()).then(|| json.to_string().into()),
             Type::Reference => self.value(&Type::String, member(json, "id")?),
             Type::Identity => None,
-            Type::List(item) | Type::Set(item) => {
-                Some(json.as_array()?.iter().filter_map(|json| self.value(item, json)).collect())
-            }
+            Type::List(item) => Some(json.as_array()?.iter().filter_map(|json| self.value(item, json)).collect()),
             Type::Map(item) => {
                 let members = json.as_object()?.iter();
                 Some(members.filter_map(|(name, json)| Some((name.clone(), self.value(item, json)?))).collect())

@@ -23,9 +23,7 @@ fn value(plan: &ResourcePlan, kind: &Type, state: &Value) -> Value {
     match (kind, state) {
         (Type::Json, Value::String(text)) => serde_json::from_str(text).unwrap_or_default(),
         (Type::Reference, id) => json!({ "id": id }),
-        (Type::List(item) | Type::Set(item), Value::Array(items)) => {
-            items.iter().map(|state| value(plan, item, state)).collect()
-        }
+        (Type::List(item), Value::Array(items)) => items.iter().map(|state| value(plan, item, state)).collect(),
         (Type::Map(item), Value::Object(members)) => {
             members.iter().map(|(name, state)| (name.clone(), value(plan, item, state))).collect()
         }

@@ -45,13 +45,11 @@ pub struct Operation {
     pub path: Arc<PathTemplate>,
     pub id: Option<String>,
     pub tags: Vec<String>,
-    pub description: Arc<str>,
     /// The operation's own in the spec's order, then those of its path. The body is one of them.
     pub parameters: Vec<Arc<Parameter>>,
     pub responses: Vec<Response>,
     /// `x-ms-long-running-operation`.
     pub long_running: bool,
-    pub final_state_via: Option<String>,
     /// `x-ms-pageable`.
     pub pageable: bool,
     /// Sorted by title.
@@ -109,7 +107,6 @@ pub struct Response {
     /// `None` for `default`, which sorts last.
     pub status: Option<u16>,
     pub schema: Option<SchemaId>,
-    pub headers: Vec<String>,
 }
 
 /// An entry of `x-ms-examples`.

@@ -92,8 +92,6 @@ pub struct Property {
     pub nullable: bool,
     pub mutability: Option<Mutability>,
     pub default: Option<Arc<Value>>,
-    /// `x-ms-client-flatten`.
-    pub flatten: bool,
 }
 
 /// `x-ms-mutability`.

@@ -79,7 +79,6 @@ pub enum Type {
     Reference,
     Identity,
     List(Box<Type>),
-    Set(Box<Type>),
     Map(Box<Type>),
     Object(ObjectId),
 }
@@ -187,7 +186,7 @@ impl Attribute {
             _ => {
                 inner.0.extend_from_slice(&self.path.0);
                 inner.0.extend(match self.kind {
-                    Type::List(_) | Type::Set(_) => Some(Step::Item),
+                    Type::List(_) => Some(Step::Item),
                     Type::Map(_) => Some(Step::MapValue),
                     _ => None,
                 });
@@ -198,10 +197,10 @@ impl Attribute {
 }
 
 impl Type {
-    /// The type inside all of its lists, sets and maps.
+    /// The type inside all of its lists and maps.
     pub fn element(&self) -> &Self {
         match self {
-            Self::List(inner) | Self::Set(inner) | Self::Map(inner) => inner.element(),
+            Self::List(inner) | Self::Map(inner) => inner.element(),
             _ => self,
         }
     }
@@ -229,7 +228,6 @@ impl std::fmt::Display for Type {
             Self::Identity => "identity",
             Self::Object(_) => "object",
             Self::List(inner) => return write!(f, "list({inner})"),
-            Self::Set(inner) => return write!(f, "set({inner})"),
             Self::Map(inner) => return write!(f, "map({inner})"),
         })
     }

@@ -106,7 +106,7 @@ impl Objects {
 
 fn object_mut(kind: &mut Type) -> Option<&mut ObjectId> {
     match kind {
-        Type::List(inner) | Type::Set(inner) | Type::Map(inner) => object_mut(inner),
+        Type::List(inner) | Type::Map(inner) => object_mut(inner),
         Type::Object(id) => Some(id),
         _ => None,
     }

@@ -24,7 +24,7 @@ mod values;
 
 pub use attribute::{Attribute, IdentityBlock, KeyBlock, Presence, Role, Type, Validator};
 pub use item::plan_item;
-pub use names::{default_name, distinct, snake};
+pub use names::{default_name, distinct, singular, snake};
 pub use note::{Note, NoteKind};
 pub use resource::{
     FixedParameter, IdPlan, Move, NestedItem, Object, ObjectId, Operations, Placed, Placeholder, ResourcePlan,

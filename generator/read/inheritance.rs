@@ -25,7 +25,6 @@ pub struct DraftProperty {
     pub schema: SchemaId,
     /// `None` where it is that of its schema.
     pub description: Option<Arc<str>>,
-    pub flatten: bool,
     pub flags: Flags,
 }
 
@@ -160,7 +159,6 @@ fn property(draft: DraftProperty, schemas: &[Schema]) -> Property {
         nullable: flags.nullable.unwrap_or(target.nullable),
         mutability,
         default: flags.default.or_else(|| target.default.clone()),
-        flatten: draft.flatten,
     }
 }
 

@@ -24,7 +24,6 @@ pub struct Keywords<'d> {
     pub discriminator: Option<&'d str>,
     pub discriminator_value: Option<&'d str>,
     pub azure_resource: bool,
-    pub flatten: bool,
     pub flags: Flags,
     pub constraints: Option<Constraints>,
     enum_values: Option<&'d [Value<'d>]>,
@@ -107,7 +106,6 @@ impl<'d> Keywords<'d> {
             }
             "x-ms-discriminator-value" => self.discriminator_value = Some(text()?),
             "x-ms-azure-resource" => self.azure_resource = flag()?,
-            "x-ms-client-flatten" => self.flatten = flag()?,
             "enum" => self.enum_values = Some(list()?),
             "x-ms-enum" => self.enum_extension = Some(object()?),
             "readOnly" => self.flags.read_only = Some(flag()?),

@@ -21,7 +21,6 @@ pub mod testing;
 mod tests;
 mod tree;
 
-pub use document::Unreadable;
 pub use identical::Identical;
 pub use locator::{Locator, member_spans};
 pub use specs::Specs;

@@ -58,18 +58,15 @@ impl<'s, 'd> Operations<'s, 'd> {
             }
         }
         let tags = node.raw("tags").and_then(|tags| tags.as_array()).unwrap_or_default();
-        let polling = node.raw("x-ms-long-running-operation-options");
         Operation {
             origin: node.origin.clone(),
             method,
             path: path.clone(),
             id: node.text("operationId").map(str::to_owned),
             tags: tags.iter().filter_map(|tag| tag.as_str()).map(str::to_owned).collect(),
-            description: node.description(),
             parameters,
             responses: self.responses(node, dialect),
             long_running: node.flag("x-ms-long-running-operation"),
-            final_state_via: polling.and_then(|options| options.get("final-state-via").as_str()).map(str::to_owned),
             pageable: node.raw("x-ms-pageable").is_some(),
             examples: self.examples(node),
         }
@@ -151,14 +148,13 @@ impl<'s, 'd> Operations<'s, 'd> {
             let is_plain = value.as_object().is_some_and(|members| members.keys().all(is_plain_response_key));
             let known = self.schemas.known(operation.document, value.get("schema"));
             if is_plain && (known.is_some() || value.get("schema").is_null()) {
-                responses.push(Response { status, schema: known, headers: Vec::new() });
+                responses.push(Response { status, schema: known });
             } else if let Some(node) = self.follow(operation.descendant(&["responses", code], value), "response") {
                 let schema = match dialect {
                     Dialect::OpenApi3 => openapi3::response_schema(self.schemas, &node),
                     _ => node.get("schema").map(|schema| self.schemas.schema(&schema)),
                 };
-                let headers = entries(node.raw("headers")).map(|(name, _)| name.to_owned()).sorted().collect();
-                responses.push(Response { status, schema, headers });
+                responses.push(Response { status, schema });
             }
         }
         responses.sort_by_key(|response| response.status.unwrap_or(u16::MAX));

@@ -232,7 +232,7 @@ impl<'d> Schemas<'d> {
         self.sort_members(&mut members, Some(owner));
         let drafts = members.into_iter().map(|(name, node)| {
             let keywords = Keywords::of(&node);
-            let (description, flatten) = (keywords.description, keywords.flatten);
+            let description = keywords.description;
             let flags: Flags = keywords.flags.clone();
             let schema = self.inline(&node, keywords);
             let own = &self.schemas[schema.0];
@@ -240,7 +240,7 @@ impl<'d> Schemas<'d> {
                 Some(text) if *own.description != *text => Some(text.into()),
                 _ => None,
             };
-            DraftProperty { name: name.to_owned(), origin: node.origin, schema, description, flatten, flags }
+            DraftProperty { name: name.to_owned(), origin: node.origin, schema, description, flags }
         });
         drafts.collect()
     }

@@ -115,15 +115,13 @@ impl<'a> Explanation<'a> {
     pub fn view(&self) -> View {
         let [version, identity, encryption, rust, azurerm] = self.row.cells();
         let title = format!("{} {version}", self.row.name);
-        let mut blocks = vec![
-            Block::Facts(vec![
-                ("path", self.path.clone()),
-                ("file", self.row.file.to_owned()),
-                ("identity", identity),
-                ("encryption", encryption),
-                ("support", format!("rust {rust}, azurerm {azurerm}")),
-            ]),
-        ];
+        let mut blocks = vec![Block::Facts(vec![
+            ("path", self.path.clone()),
+            ("file", self.row.file.to_owned()),
+            ("identity", identity),
+            ("encryption", encryption),
+            ("support", format!("rust {rust}, azurerm {azurerm}")),
+        ])];
         let mut list = |heading: &str, items: Vec<String>| {
             if !items.is_empty() {
                 blocks.extend([Block::Heading(heading.to_owned()), Block::List(items)]);

@@ -39,7 +39,7 @@ impl<'a> Case<'a> {
         let request = examples.usable.first().map(|example| &example.request);
         let mut case = Self { plan, kind, instance: examples.best(plan), request, lacks_block: false };
         // Examples reuse names, so each case gets a resource group of its own.
-        let group = fingerprint(&[&plan.name, &format!("{kind:?}")]);
+        let group = fingerprint([&plan.name, &format!("{kind:?}")]);
         case.instance.id.set("resource_group_name", &format!("verify{group}"));
         if kind == Kind::Example {
             return request.map(|_| case);
@@ -86,7 +86,7 @@ impl<'a> Case<'a> {
         let mut timeouts = Body::default();
         ["create", "read", "update", "delete"].into_iter().for_each(|step| timeouts.set(step, hcl::quote(TIMEOUT)));
         resource.blocks.push(("timeouts".to_owned(), timeouts));
-        let import = import.then(|| hcl::import(&format!("{type_name}.{label}"), &self.id())).unwrap_or_default();
+        let import = if import { hcl::import(&format!("{type_name}.{label}"), &self.id()) } else { Default::default() };
         format!("{}\n{import}\n", resource.declare("resource", &type_name, label))
     }
 }

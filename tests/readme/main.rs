@@ -23,7 +23,8 @@ fn the_commands_work_as_printed() {
     assert_eq!(skipped.len(), 1);
 
     let home = tempfile::tempdir().unwrap();
-    let prelude = r#"set -e; trap 'jobs -p | xargs kill 2>/dev/null || true' EXIT; PATH="$CARGO_INSTALL_ROOT/bin:$PATH""#;
+    let prelude =
+        r#"set -e; trap 'jobs -p | xargs kill 2>/dev/null || true' EXIT; PATH="$CARGO_INSTALL_ROOT/bin:$PATH""#;
     let mut shell = std::process::Command::new("bash");
     shell.arg("-c").arg(format!("{prelude}\n{}", lines.join("\n"))).current_dir(repository());
     let stdout = run(shell.env("CARGO_INSTALL_ROOT", home.path()).env("CHECKPOINT_DISABLE", "1")).exits(0).stdout;

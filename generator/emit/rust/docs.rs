@@ -156,7 +156,6 @@ fn type_name(plan: &ResourcePlan, kind: &Type) -> String {
         Type::Bool | Type::Integer | Type::Number => kind.to_string(),
         Type::Identity => "[identity](#nested-identity)".to_owned(),
         Type::List(item) => format!("list of {}", type_name(plan, item)),
-        Type::Set(item) => format!("set of {}", type_name(plan, item)),
         Type::Map(item) => format!("map of {}", type_name(plan, item)),
         Type::Object(id) => format!("[{0}](#nested-{0})", plan[*id].name),
     }

@@ -81,7 +81,7 @@ fn field_type(kind: &Type, types: &Types) -> TokenStream {
         Type::Json => quote!(Json),
         Type::Reference => quote!(Reference),
         Type::Identity => quote!(Identity),
-        Type::List(item) | Type::Set(item) => {
+        Type::List(item) => {
             let item = field_type(item, types);
             quote!(Vec<#item>)
         }

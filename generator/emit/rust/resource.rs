@@ -125,7 +125,7 @@ fn imports(plan: &ResourcePlan) -> TokenStream {
 
 fn is_or_holds_map(kind: &Type) -> bool {
     match kind {
-        Type::List(item) | Type::Set(item) => is_or_holds_map(item),
+        Type::List(item) => is_or_holds_map(item),
         _ => matches!(kind, Type::Map(_)),
     }
 }

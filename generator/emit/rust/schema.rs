@@ -66,11 +66,10 @@ fn kind(of: &Type, types: &Types) -> TokenStream {
         Type::Integer => quote!(Integer),
         Type::Number => quote!(Number),
         Type::Json => quote!(Json),
-        Type::List(item) | Type::Set(item) | Type::Map(item) => {
+        Type::List(item) | Type::Map(item) => {
             let item = kind(item, types);
             match of {
                 Type::List(_) => quote!(List(&#item)),
-                Type::Set(_) => quote!(Set(&#item)),
                 _ => quote!(Map(&#item)),
             }
         }

@@ -11,7 +11,7 @@ use tempfile::TempDir;
 
 pub use self::plan::Plan;
 pub use self::provider::Project;
-pub use crate::support::emulator::{Emulator, OTHER_SUBSCRIPTION, Request, SUBSCRIPTION};
+pub use crate::support::emulator::{Emulator, OTHER_SUBSCRIPTION, SUBSCRIPTION};
 use crate::support::{self, Ran};
 
 /// Runs `fn $case(case: Case)` under Terraform, with the provider of the samples.
@@ -154,10 +154,6 @@ impl Case {
     #[track_caller]
     pub fn destroy(&self) -> Ran {
         self.run(&["destroy", "-auto-approve"]).exits(0)
-    }
-
-    pub fn output(&self, name: &str) -> Value {
-        self.state_file()["outputs"][name]["value"].clone()
     }
 
     /// The attributes of a resource in the state.

@@ -18,10 +18,6 @@ impl Plan {
         serde_json::from_value(self.change(address)["actions"].clone()).unwrap()
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.resources().all(|resource| resource["change"]["actions"][0] == "no-op")
-    }
-
     fn resources(&self) -> impl Iterator<Item = &Value> {
         self.0["resource_changes"].as_array().into_iter().flatten()
     }

@@ -101,7 +101,7 @@ impl Selector<'_> {
         if attribute.kind == Type::Location && path == "location" && attribute.presence != Presence::Computed {
             (attribute.presence, attribute.force_new) = (Presence::Required, true);
         }
-        if matches!(&attribute.kind, Type::List(item) | Type::Set(item) if matches!(**item, Type::Object(_) | Type::Reference))
+        if matches!(&attribute.kind, Type::List(item) if matches!(**item, Type::Object(_) | Type::Reference))
             && attribute.role == Role::Field
             && !is_renamed
         {

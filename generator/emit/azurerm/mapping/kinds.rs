@@ -23,7 +23,7 @@ pub(super) fn simple(attribute: &Attribute) -> Option<Kind> {
         Type::Bool if disables && attribute.name.ends_with("enabled") && !attribute.name.contains("disable") => {
             Some(Kind::Negated)
         }
-        Type::List(item) | Type::Set(item) => scalar(item).map(Kind::List),
+        Type::List(item) => scalar(item).map(Kind::List),
         Type::Map(item) => scalar(item).map(Kind::Map),
         other => scalar(other).map(Kind::Scalar),
     }

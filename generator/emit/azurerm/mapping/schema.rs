@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::package::leaf;
 use super::{Field, KeyCode, Kind, Package, Scalar};
 use crate::golang::quote;
-use crate::plan::{Attribute, KeyBlock, Role, Type, Validator};
+use crate::plan::{Attribute, KeyBlock, Role, Validator};
 
 /// The entries for these fields, a paragraph each.
 pub fn entries<'a>(package: &Package, fields: impl IntoIterator<Item = &'a Field>, key: Option<&KeyBlock>) -> String {
@@ -35,7 +35,6 @@ fn schema(package: &Package, field: &Field, key: Option<&KeyBlock>) -> String {
         Kind::Negated => type_name(Scalar::Bool),
         Kind::Location | Kind::Json => type_name(Scalar::String),
         Kind::Map(_) => "TypeMap",
-        Kind::List(_) if matches!(attribute.kind, Type::Set(_)) => "TypeSet",
         _ => "TypeList",
     };
     let mut lines = vec![format!("Type: pluginsdk.{kind},"), format!("{presence}: true,")];

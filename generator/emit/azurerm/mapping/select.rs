@@ -160,7 +160,7 @@ impl<'a> Selector<'a> {
         read: &Option<Route>,
     ) -> Result<Option<Kind>, String> {
         let (item, repeated) = match &attribute.kind {
-            Type::List(item) | Type::Set(item) => (&**item, true),
+            Type::List(item) => (&**item, true),
             other => (other, false),
         };
         let references = Object { attributes: vec![reference(attribute)], ..Object::default() };
