@@ -72,6 +72,7 @@ impl RoleAssignment {
             .doc("When the role was granted."),
         Attribute::optional("description", Type::String).doc("Why the role is granted."),
         Attribute::required("principal_id", Type::String)
+            .force_new()
             .doc("The principal that gets the role."),
         Attribute::optional("principal_type", Type::String)
             .default("\"User\"")
@@ -84,6 +85,7 @@ impl RoleAssignment {
             )
             .doc("What the principal is."),
         Attribute::required("role_definition_id", Type::String)
+            .force_new()
             .doc("The ID of the role."),
         Attribute::computed("scope", Type::String).doc("Where the role applies."),
     ];

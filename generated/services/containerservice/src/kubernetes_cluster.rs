@@ -104,6 +104,7 @@ impl KubernetesCluster {
                 "agent_pool_profiles",
                 Type::List(&Type::Object(AgentPoolProfile::SCHEMA)),
             )
+            .shared()
             .doc("The pools of nodes."),
         Attribute::optional(
                 "api_server_access_profile",

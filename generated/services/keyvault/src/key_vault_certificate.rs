@@ -111,6 +111,7 @@ impl KeyVaultCertificate {
             .doc("The certificate, in DER form."),
         Attribute::computed("kid", Type::String).volatile().doc("The URL of its key."),
         Attribute::optional("policy", Type::Object(Policy::SCHEMA))
+            .force_new()
             .doc("How the certificate is issued."),
         Attribute::computed("sid", Type::String)
             .volatile()

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/hashicorp/go-azure-helpers/lang/pointer"
 	"github.com/hashicorp/go-azure-helpers/lang/response"
 	"github.com/hashicorp/go-azure-helpers/resourcemanager/commonids"
 	"github.com/hashicorp/go-azure-sdk/resource-manager/authorization/2022-04-01/roleassignments"
@@ -18,7 +17,7 @@ import (
 
 type RoleAssignmentResource struct{}
 
-var _ sdk.ResourceWithUpdate = RoleAssignmentResource{}
+var _ sdk.Resource = RoleAssignmentResource{}
 
 type RoleAssignmentModel struct {
 	Name             string `tfschema:"name"`
@@ -58,12 +57,14 @@ func (RoleAssignmentResource) Arguments() map[string]*pluginsdk.Schema {
 		"principal_id": {
 			Type:         pluginsdk.TypeString,
 			Required:     true,
+			ForceNew:     true,
 			ValidateFunc: validation.StringIsNotEmpty,
 		},
 
 		"role_definition_id": {
 			Type:         pluginsdk.TypeString,
 			Required:     true,
+			ForceNew:     true,
 			ValidateFunc: validation.StringIsNotEmpty,
 		},
 	}
@@ -148,50 +149,6 @@ func (RoleAssignmentResource) flatten(metadata sdk.ResourceMetaData, id *roleass
 	state.Scope = id.Scope
 
 	return metadata.Encode(state)
-}
-
-func (RoleAssignmentResource) Update() sdk.ResourceFunc {
-	return sdk.ResourceFunc{
-		Timeout: 30 * time.Minute,
-		Func: func(ctx context.Context, metadata sdk.ResourceMetaData) error {
-			client := metadata.Client.Authorization.RoleAssignmentsClient
-
-			id, err := roleassignments.ParseScopedRoleAssignmentID(metadata.ResourceData.Id())
-			if err != nil {
-				return err
-			}
-
-			var config RoleAssignmentModel
-			if err := metadata.Decode(&config); err != nil {
-				return fmt.Errorf("decoding: %+v", err)
-			}
-
-			existing, err := client.Get(ctx, *id, roleassignments.DefaultGetOperationOptions())
-			if err != nil {
-				return fmt.Errorf("retrieving %s: %+v", id, err)
-			}
-			if existing.Model == nil {
-				return fmt.Errorf("retrieving %s: `model` was nil", id)
-			}
-
-			var payload roleassignments.RoleAssignmentCreateParameters
-			payload.Properties = pointer.From(existing.Model.Properties)
-
-			if metadata.ResourceData.HasChange("principal_id") {
-				payload.Properties.PrincipalId = config.PrincipalId
-			}
-
-			if metadata.ResourceData.HasChange("role_definition_id") {
-				payload.Properties.RoleDefinitionId = config.RoleDefinitionId
-			}
-
-			if _, err := client.Create(ctx, *id, payload); err != nil {
-				return fmt.Errorf("updating %s: %+v", id, err)
-			}
-
-			return nil
-		},
-	}
 }
 
 func (RoleAssignmentResource) Delete() sdk.ResourceFunc {

@@ -44,29 +44,6 @@ func TestAccRoleAssignment_complete(t *testing.T) {
 	})
 }
 
-func TestAccRoleAssignment_update(t *testing.T) {
-	data := acceptance.BuildTestData(t, "azurerm_role_assignment", "test")
-	r := RoleAssignmentResource{}
-
-	data.ResourceTest(t, r, []acceptance.TestStep{
-		{
-			Config: r.basic(data),
-			Check:  check.That(data.ResourceName).ExistsInAzure(r),
-		},
-		data.ImportStep(),
-		{
-			Config: r.complete(data),
-			Check:  check.That(data.ResourceName).ExistsInAzure(r),
-		},
-		data.ImportStep(),
-		{
-			Config: r.basic(data),
-			Check:  check.That(data.ResourceName).ExistsInAzure(r),
-		},
-		data.ImportStep(),
-	})
-}
-
 func TestAccRoleAssignment_requiresImport(t *testing.T) {
 	data := acceptance.BuildTestData(t, "azurerm_role_assignment", "test")
 	r := RoleAssignmentResource{}

@@ -33,7 +33,7 @@ type KubernetesClusterModel struct {
 	Name                    string                                          `tfschema:"name"`
 	ResourceGroupName       string                                          `tfschema:"resource_group_name"`
 	Location                string                                          `tfschema:"location"`
-	AgentPoolProfiles       []KubernetesClusterAgentPoolProfilesModel       `tfschema:"agent_pool_profiles"`
+	AgentPoolProfile        []KubernetesClusterAgentPoolProfileModel        `tfschema:"agent_pool_profile"`
 	CustomerManagedKey      []KubernetesClusterCustomerManagedKeyModel      `tfschema:"customer_managed_key"`
 	DnsPrefix               string                                          `tfschema:"dns_prefix"`
 	Identity                []identity.ModelSystemAssignedUserAssigned      `tfschema:"identity"`
@@ -42,7 +42,7 @@ type KubernetesClusterModel struct {
 	Tags                    map[string]string                               `tfschema:"tags"`
 }
 
-type KubernetesClusterAgentPoolProfilesModel struct {
+type KubernetesClusterAgentPoolProfileModel struct {
 	Name   string `tfschema:"name"`
 	Count  int64  `tfschema:"count"`
 	VmSize string `tfschema:"vm_size"`
@@ -91,7 +91,7 @@ func (KubernetesClusterResource) Arguments() map[string]*pluginsdk.Schema {
 
 		"location": commonschema.Location(),
 
-		"agent_pool_profiles": {
+		"agent_pool_profile": {
 			Type:     pluginsdk.TypeList,
 			Optional: true,
 			Elem: &pluginsdk.Resource{
@@ -321,8 +321,8 @@ func (KubernetesClusterResource) Update() sdk.ResourceFunc {
 				payload.Properties = &managedclusters.ManagedClusterProperties{}
 			}
 
-			if metadata.ResourceData.HasChange("agent_pool_profiles") {
-				payload.Properties.AgentPoolProfiles = expandKubernetesClusterAgentPoolProfiles(config.AgentPoolProfiles)
+			if metadata.ResourceData.HasChange("agent_pool_profile") {
+				payload.Properties.AgentPoolProfiles = expandKubernetesClusterAgentPoolProfile(config.AgentPoolProfile)
 			}
 
 			if metadata.ResourceData.HasChange("dns_prefix") {
@@ -394,8 +394,8 @@ func expandKubernetesClusterModel(input KubernetesClusterModel) (*managedcluster
 		},
 	}
 
-	if len(input.AgentPoolProfiles) > 0 {
-		output.Properties.AgentPoolProfiles = expandKubernetesClusterAgentPoolProfiles(input.AgentPoolProfiles)
+	if len(input.AgentPoolProfile) > 0 {
+		output.Properties.AgentPoolProfiles = expandKubernetesClusterAgentPoolProfile(input.AgentPoolProfile)
 	}
 
 	if len(input.Identity) > 0 {
@@ -441,7 +441,7 @@ func flattenKubernetesClusterModel(input *managedclusters.ManagedCluster) (*Kube
 	output.Identity = pointer.From(flattenedIdentity)
 
 	if props := input.Properties; props != nil {
-		output.AgentPoolProfiles = flattenKubernetesClusterAgentPoolProfiles(props.AgentPoolProfiles)
+		output.AgentPoolProfile = flattenKubernetesClusterAgentPoolProfile(props.AgentPoolProfiles)
 		output.DnsPrefix = pointer.From(props.DnsPrefix)
 		output.ServicePrincipalProfile = flattenKubernetesClusterServicePrincipalProfile(props.ServicePrincipalProfile)
 		output.Fqdn = pointer.From(props.Fqdn)
@@ -457,7 +457,7 @@ func restoreKubernetesClusterModel(state *KubernetesClusterModel, prior Kubernet
 	}
 }
 
-func expandKubernetesClusterAgentPoolProfiles(inputs []KubernetesClusterAgentPoolProfilesModel) *[]managedclusters.ManagedClusterAgentPoolProfile {
+func expandKubernetesClusterAgentPoolProfile(inputs []KubernetesClusterAgentPoolProfileModel) *[]managedclusters.ManagedClusterAgentPoolProfile {
 	outputs := make([]managedclusters.ManagedClusterAgentPoolProfile, 0, len(inputs))
 	for _, input := range inputs {
 		output := managedclusters.ManagedClusterAgentPoolProfile{
@@ -472,10 +472,10 @@ func expandKubernetesClusterAgentPoolProfiles(inputs []KubernetesClusterAgentPoo
 	return &outputs
 }
 
-func flattenKubernetesClusterAgentPoolProfiles(inputs *[]managedclusters.ManagedClusterAgentPoolProfile) []KubernetesClusterAgentPoolProfilesModel {
-	outputs := []KubernetesClusterAgentPoolProfilesModel{}
+func flattenKubernetesClusterAgentPoolProfile(inputs *[]managedclusters.ManagedClusterAgentPoolProfile) []KubernetesClusterAgentPoolProfileModel {
+	outputs := []KubernetesClusterAgentPoolProfileModel{}
 	for _, input := range pointer.From(inputs) {
-		output := KubernetesClusterAgentPoolProfilesModel{}
+		output := KubernetesClusterAgentPoolProfileModel{}
 		output.Name = input.Name
 		output.Count = pointer.From(input.Count)
 		output.VmSize = pointer.From(input.VMSize)

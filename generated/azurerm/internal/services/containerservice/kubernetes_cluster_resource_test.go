@@ -183,7 +183,7 @@ resource "azurerm_kubernetes_cluster" "test" {
     example = "tags"
   }
 
-  agent_pool_profiles {
+  agent_pool_profile {
     name    = "system"
     count   = 1
     vm_size = "Standard_D2s_v5"

@@ -24,14 +24,14 @@ func TestKubernetesClusterModel_expandAndFlatten(t *testing.T) {
 			config: KubernetesClusterModel{
 				Location: "westeurope",
 			},
-			body:       `{"location":"westeurope"}`,
+			body:       `{"location":"westeurope","properties":{}}`,
 			roundTrips: true,
 		},
 		{
 			name: "every argument",
 			config: KubernetesClusterModel{
 				Location: "westeurope",
-				AgentPoolProfiles: []KubernetesClusterAgentPoolProfilesModel{{
+				AgentPoolProfile: []KubernetesClusterAgentPoolProfileModel{{
 					Name:   "name",
 					Count:  1,
 					VmSize: "vm-size",
@@ -52,7 +52,7 @@ func TestKubernetesClusterModel_expandAndFlatten(t *testing.T) {
 				Location: "westeurope",
 				Identity: []identity.ModelSystemAssignedUserAssigned{{Type: identity.TypeSystemAssigned}},
 			},
-			body:       `{"identity":{"type":"SystemAssigned"},"location":"westeurope"}`,
+			body:       `{"identity":{"type":"SystemAssigned"},"location":"westeurope","properties":{}}`,
 			roundTrips: true,
 		},
 		{
@@ -64,7 +64,7 @@ func TestKubernetesClusterModel_expandAndFlatten(t *testing.T) {
 					IdentityIds: []string{"/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/example/providers/Microsoft.ManagedIdentity/userAssignedIdentities/example"},
 				}},
 			},
-			body:       `{"identity":{"type":"UserAssigned","userAssignedIdentities":{"/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/example/providers/Microsoft.ManagedIdentity/userAssignedIdentities/example":{}}},"location":"westeurope"}`,
+			body:       `{"identity":{"type":"UserAssigned","userAssignedIdentities":{"/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/example/providers/Microsoft.ManagedIdentity/userAssignedIdentities/example":{}}},"location":"westeurope","properties":{}}`,
 			roundTrips: true,
 		},
 		{
@@ -72,11 +72,11 @@ func TestKubernetesClusterModel_expandAndFlatten(t *testing.T) {
 			config: KubernetesClusterModel{
 				Location: "westeurope",
 				CustomerManagedKey: []KubernetesClusterCustomerManagedKeyModel{{
-					KeyVaultKeyId:         "https://example-vault.vault.azure.net/keys/example/0123456789abcdef0123456789abcdef",
+					KeyVaultKeyId:         "https://example-keys.vault.azure.net/keys/example/0123456789abcdef0123456789abcdef",
 					KeyVaultNetworkAccess: "Public",
 				}},
 			},
-			body:       `{"location":"westeurope","properties":{"securityProfile":{"azureKeyVaultKms":{"enabled":true,"keyId":"https://example-vault.vault.azure.net/keys/example/0123456789abcdef0123456789abcdef","keyVaultNetworkAccess":"Public"}}}}`,
+			body:       `{"location":"westeurope","properties":{"securityProfile":{"azureKeyVaultKms":{"enabled":true,"keyId":"https://example-keys.vault.azure.net/keys/example/0123456789abcdef0123456789abcdef","keyVaultNetworkAccess":"Public"}}}}`,
 			roundTrips: true,
 		},
 	}

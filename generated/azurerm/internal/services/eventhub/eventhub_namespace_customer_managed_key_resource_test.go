@@ -29,7 +29,7 @@ func (EventhubNamespaceCustomerManagedKeyResource) basic(data acceptance.TestDat
 %[1]s
 
 resource "azurerm_eventhub_namespace" "test" {
-  name                = "example1"
+  name                = "acctest%[2]s"
   resource_group_name = azurerm_resource_group.test.name
   location            = azurerm_resource_group.test.location
 
@@ -52,5 +52,5 @@ resource "azurerm_eventhub_namespace_customer_managed_key" "test" {
     key_vault_key_id = azurerm_key_vault_key.test.versionless_id
   }
 }
-`, EventhubNamespaceResource{}.keyTemplate(data))
+`, EventhubNamespaceResource{}.keyTemplate(data), data.RandomString)
 }

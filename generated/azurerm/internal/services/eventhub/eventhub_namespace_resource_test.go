@@ -162,11 +162,11 @@ func (r EventhubNamespaceResource) basic(data acceptance.TestData) string {
 %[1]s
 
 resource "azurerm_eventhub_namespace" "test" {
-  name                = "example1"
+  name                = "acctest%[2]s"
   resource_group_name = azurerm_resource_group.test.name
   location            = azurerm_resource_group.test.location
 }
-`, r.template(data))
+`, r.template(data), data.RandomString)
 }
 
 func (r EventhubNamespaceResource) complete(data acceptance.TestData) string {
@@ -174,7 +174,7 @@ func (r EventhubNamespaceResource) complete(data acceptance.TestData) string {
 %[1]s
 
 resource "azurerm_eventhub_namespace" "test" {
-  name                = "example1"
+  name                = "acctest%[2]s"
   resource_group_name = azurerm_resource_group.test.name
   location            = azurerm_resource_group.test.location
 
@@ -188,7 +188,7 @@ resource "azurerm_eventhub_namespace" "test" {
     tier     = "Basic"
   }
 }
-`, r.template(data))
+`, r.template(data), data.RandomString)
 }
 
 func (r EventhubNamespaceResource) systemAssignedIdentity(data acceptance.TestData) string {
@@ -196,7 +196,7 @@ func (r EventhubNamespaceResource) systemAssignedIdentity(data acceptance.TestDa
 %[1]s
 
 resource "azurerm_eventhub_namespace" "test" {
-  name                = "example1"
+  name                = "acctest%[2]s"
   resource_group_name = azurerm_resource_group.test.name
   location            = azurerm_resource_group.test.location
 
@@ -204,7 +204,7 @@ resource "azurerm_eventhub_namespace" "test" {
     type = "SystemAssigned"
   }
 }
-`, r.template(data))
+`, r.template(data), data.RandomString)
 }
 
 func (r EventhubNamespaceResource) userAssignedIdentity(data acceptance.TestData) string {
@@ -212,7 +212,7 @@ func (r EventhubNamespaceResource) userAssignedIdentity(data acceptance.TestData
 %[1]s
 
 resource "azurerm_eventhub_namespace" "test" {
-  name                = "example1"
+  name                = "acctest%[2]s"
   resource_group_name = azurerm_resource_group.test.name
   location            = azurerm_resource_group.test.location
 
@@ -221,7 +221,7 @@ resource "azurerm_eventhub_namespace" "test" {
     identity_ids = [azurerm_user_assigned_identity.test.id]
   }
 }
-`, r.identityTemplate(data))
+`, r.identityTemplate(data), data.RandomString)
 }
 
 func (r EventhubNamespaceResource) systemAndUserAssignedIdentity(data acceptance.TestData) string {
@@ -229,7 +229,7 @@ func (r EventhubNamespaceResource) systemAndUserAssignedIdentity(data acceptance
 %[1]s
 
 resource "azurerm_eventhub_namespace" "test" {
-  name                = "example1"
+  name                = "acctest%[2]s"
   resource_group_name = azurerm_resource_group.test.name
   location            = azurerm_resource_group.test.location
 
@@ -238,7 +238,7 @@ resource "azurerm_eventhub_namespace" "test" {
     identity_ids = [azurerm_user_assigned_identity.test.id]
   }
 }
-`, r.identityTemplate(data))
+`, r.identityTemplate(data), data.RandomString)
 }
 
 func (r EventhubNamespaceResource) customerManagedKey(data acceptance.TestData) string {
@@ -246,7 +246,7 @@ func (r EventhubNamespaceResource) customerManagedKey(data acceptance.TestData) 
 %[1]s
 
 resource "azurerm_eventhub_namespace" "test" {
-  name                = "example1"
+  name                = "acctest%[2]s"
   resource_group_name = azurerm_resource_group.test.name
   location            = azurerm_resource_group.test.location
 
@@ -260,7 +260,7 @@ resource "azurerm_eventhub_namespace" "test" {
     identity_ids = [azurerm_user_assigned_identity.test.id]
   }
 }
-`, r.keyTemplate(data))
+`, r.keyTemplate(data), data.RandomString)
 }
 
 func (r EventhubNamespaceResource) withoutKey(data acceptance.TestData) string {
@@ -268,7 +268,7 @@ func (r EventhubNamespaceResource) withoutKey(data acceptance.TestData) string {
 %[1]s
 
 resource "azurerm_eventhub_namespace" "test" {
-  name                = "example1"
+  name                = "acctest%[2]s"
   resource_group_name = azurerm_resource_group.test.name
   location            = azurerm_resource_group.test.location
 
@@ -277,7 +277,7 @@ resource "azurerm_eventhub_namespace" "test" {
     identity_ids = [azurerm_user_assigned_identity.test.id]
   }
 }
-`, r.identityTemplate(data))
+`, r.identityTemplate(data), data.RandomString)
 }
 
 func (r EventhubNamespaceResource) requiresImport(data acceptance.TestData) string {

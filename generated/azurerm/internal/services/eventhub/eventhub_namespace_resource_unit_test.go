@@ -79,10 +79,10 @@ func TestEventhubNamespaceModel_expandAndFlatten(t *testing.T) {
 			config: EventhubNamespaceModel{
 				Location: "westeurope",
 				CustomerManagedKey: []EventhubNamespaceCustomerManagedKeyModel{{
-					KeyVaultKeyId: "https://example-vault.vault.azure.net/keys/example",
+					KeyVaultKeyId: "https://example-keys.vault.azure.net/keys/example",
 				}},
 			},
-			body:       `{"location":"westeurope","properties":{"encryption":{"keySource":"Microsoft.KeyVault","keyVaultProperties":[{"keyName":"example","keyVaultUri":"https://example-vault.vault.azure.net/"}]}}}`,
+			body:       `{"location":"westeurope","properties":{"encryption":{"keySource":"Microsoft.KeyVault","keyVaultProperties":[{"keyName":"example","keyVaultUri":"https://example-keys.vault.azure.net/"}]}}}`,
 			roundTrips: true,
 		},
 		{
@@ -90,10 +90,10 @@ func TestEventhubNamespaceModel_expandAndFlatten(t *testing.T) {
 			config: EventhubNamespaceModel{
 				Location: "westeurope",
 				CustomerManagedKey: []EventhubNamespaceCustomerManagedKeyModel{{
-					KeyVaultKeyId: "https://example-vault.vault.azure.net/keys/example/0123456789abcdef0123456789abcdef",
+					KeyVaultKeyId: "https://example-keys.vault.azure.net/keys/example/0123456789abcdef0123456789abcdef",
 				}},
 			},
-			body:       `{"location":"westeurope","properties":{"encryption":{"keySource":"Microsoft.KeyVault","keyVaultProperties":[{"keyName":"example","keyVaultUri":"https://example-vault.vault.azure.net/","keyVersion":"0123456789abcdef0123456789abcdef"}]}}}`,
+			body:       `{"location":"westeurope","properties":{"encryption":{"keySource":"Microsoft.KeyVault","keyVaultProperties":[{"keyName":"example","keyVaultUri":"https://example-keys.vault.azure.net/","keyVersion":"0123456789abcdef0123456789abcdef"}]}}}`,
 			roundTrips: true,
 		},
 		{
@@ -101,11 +101,11 @@ func TestEventhubNamespaceModel_expandAndFlatten(t *testing.T) {
 			config: EventhubNamespaceModel{
 				Location: "westeurope",
 				CustomerManagedKey: []EventhubNamespaceCustomerManagedKeyModel{{
-					KeyVaultKeyId:          "https://example-vault.vault.azure.net/keys/example",
+					KeyVaultKeyId:          "https://example-keys.vault.azure.net/keys/example",
 					UserAssignedIdentityId: "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/example/providers/Microsoft.ManagedIdentity/userAssignedIdentities/example",
 				}},
 			},
-			body:       `{"location":"westeurope","properties":{"encryption":{"keySource":"Microsoft.KeyVault","keyVaultProperties":[{"identity":{"userAssignedIdentity":"/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/example/providers/Microsoft.ManagedIdentity/userAssignedIdentities/example"},"keyName":"example","keyVaultUri":"https://example-vault.vault.azure.net/"}]}}}`,
+			body:       `{"location":"westeurope","properties":{"encryption":{"keySource":"Microsoft.KeyVault","keyVaultProperties":[{"identity":{"userAssignedIdentity":"/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/example/providers/Microsoft.ManagedIdentity/userAssignedIdentities/example"},"keyName":"example","keyVaultUri":"https://example-keys.vault.azure.net/"}]}}}`,
 			roundTrips: true,
 		},
 	}

@@ -21,7 +21,7 @@ func TestEventhubModel_expandAndFlatten(t *testing.T) {
 		{
 			name:       "required arguments",
 			config:     EventhubModel{},
-			body:       `{}`,
+			body:       `{"properties":{}}`,
 			roundTrips: true,
 		},
 		{

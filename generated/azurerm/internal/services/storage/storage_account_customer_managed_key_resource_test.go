@@ -32,8 +32,8 @@ resource "azurerm_storage_account" "test" {
   name                = "acctest%[2]s"
   resource_group_name = azurerm_resource_group.test.name
   location            = azurerm_resource_group.test.location
-  kind                = "BlobStorage"
-  sku_name            = "Premium_LRS"
+  kind                = "StorageV2"
+  sku_name            = "Standard_LRS"
 
   identity {
     type = "SystemAssigned"

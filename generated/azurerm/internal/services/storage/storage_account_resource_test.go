@@ -171,8 +171,8 @@ resource "azurerm_storage_account" "test" {
   name                = "acctest%[2]s"
   resource_group_name = azurerm_resource_group.test.name
   location            = azurerm_resource_group.test.location
-  kind                = "BlobStorage"
-  sku_name            = "Premium_LRS"
+  kind                = "StorageV2"
+  sku_name            = "Standard_LRS"
 }
 `, r.template(data), data.RandomString)
 }
@@ -185,8 +185,8 @@ resource "azurerm_storage_account" "test" {
   name                = "acctest%[2]s"
   resource_group_name = azurerm_resource_group.test.name
   location            = azurerm_resource_group.test.location
-  kind                = "BlobStorage"
-  sku_name            = "Premium_LRS"
+  kind                = "StorageV2"
+  sku_name            = "Standard_LRS"
 
   tags = {
     example = "tags"
@@ -203,8 +203,8 @@ resource "azurerm_storage_account" "test" {
   name                = "acctest%[2]s"
   resource_group_name = azurerm_resource_group.test.name
   location            = azurerm_resource_group.test.location
-  kind                = "BlobStorage"
-  sku_name            = "Premium_LRS"
+  kind                = "StorageV2"
+  sku_name            = "Standard_LRS"
 
   identity {
     type = "SystemAssigned"
@@ -221,8 +221,8 @@ resource "azurerm_storage_account" "test" {
   name                = "acctest%[2]s"
   resource_group_name = azurerm_resource_group.test.name
   location            = azurerm_resource_group.test.location
-  kind                = "BlobStorage"
-  sku_name            = "Premium_LRS"
+  kind                = "StorageV2"
+  sku_name            = "Standard_LRS"
 
   identity {
     type         = "UserAssigned"
@@ -240,8 +240,8 @@ resource "azurerm_storage_account" "test" {
   name                = "acctest%[2]s"
   resource_group_name = azurerm_resource_group.test.name
   location            = azurerm_resource_group.test.location
-  kind                = "BlobStorage"
-  sku_name            = "Premium_LRS"
+  kind                = "StorageV2"
+  sku_name            = "Standard_LRS"
 
   identity {
     type         = "SystemAssigned, UserAssigned"
@@ -259,8 +259,8 @@ resource "azurerm_storage_account" "test" {
   name                = "acctest%[2]s"
   resource_group_name = azurerm_resource_group.test.name
   location            = azurerm_resource_group.test.location
-  kind                = "BlobStorage"
-  sku_name            = "Premium_LRS"
+  kind                = "StorageV2"
+  sku_name            = "Standard_LRS"
 
   customer_managed_key {
     key_vault_key_id          = azurerm_key_vault_key.test.versionless_id
@@ -283,8 +283,8 @@ resource "azurerm_storage_account" "test" {
   name                = "acctest%[2]s"
   resource_group_name = azurerm_resource_group.test.name
   location            = azurerm_resource_group.test.location
-  kind                = "BlobStorage"
-  sku_name            = "Premium_LRS"
+  kind                = "StorageV2"
+  sku_name            = "Standard_LRS"
 
   identity {
     type         = "UserAssigned"

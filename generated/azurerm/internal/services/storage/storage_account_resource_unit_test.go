@@ -86,10 +86,10 @@ func TestStorageAccountModel_expandAndFlatten(t *testing.T) {
 				Kind:     "BlobStorage",
 				SkuName:  "Premium_LRS",
 				CustomerManagedKey: []StorageAccountCustomerManagedKeyModel{{
-					KeyVaultKeyId: "https://example-vault.vault.azure.net/keys/example",
+					KeyVaultKeyId: "https://example-keys.vault.azure.net/keys/example",
 				}},
 			},
-			body:       `{"kind":"BlobStorage","location":"westeurope","properties":{"encryption":{"keySource":"Microsoft.Keyvault","keyvaultproperties":{"keyname":"example","keyvaulturi":"https://example-vault.vault.azure.net/"}}},"sku":{"name":"Premium_LRS"}}`,
+			body:       `{"kind":"BlobStorage","location":"westeurope","properties":{"encryption":{"keySource":"Microsoft.Keyvault","keyvaultproperties":{"keyname":"example","keyvaulturi":"https://example-keys.vault.azure.net/"}}},"sku":{"name":"Premium_LRS"}}`,
 			roundTrips: true,
 		},
 		{
@@ -99,10 +99,10 @@ func TestStorageAccountModel_expandAndFlatten(t *testing.T) {
 				Kind:     "BlobStorage",
 				SkuName:  "Premium_LRS",
 				CustomerManagedKey: []StorageAccountCustomerManagedKeyModel{{
-					KeyVaultKeyId: "https://example-vault.vault.azure.net/keys/example/0123456789abcdef0123456789abcdef",
+					KeyVaultKeyId: "https://example-keys.vault.azure.net/keys/example/0123456789abcdef0123456789abcdef",
 				}},
 			},
-			body:       `{"kind":"BlobStorage","location":"westeurope","properties":{"encryption":{"keySource":"Microsoft.Keyvault","keyvaultproperties":{"keyname":"example","keyvaulturi":"https://example-vault.vault.azure.net/","keyversion":"0123456789abcdef0123456789abcdef"}}},"sku":{"name":"Premium_LRS"}}`,
+			body:       `{"kind":"BlobStorage","location":"westeurope","properties":{"encryption":{"keySource":"Microsoft.Keyvault","keyvaultproperties":{"keyname":"example","keyvaulturi":"https://example-keys.vault.azure.net/","keyversion":"0123456789abcdef0123456789abcdef"}}},"sku":{"name":"Premium_LRS"}}`,
 			roundTrips: true,
 		},
 		{
@@ -112,11 +112,11 @@ func TestStorageAccountModel_expandAndFlatten(t *testing.T) {
 				Kind:     "BlobStorage",
 				SkuName:  "Premium_LRS",
 				CustomerManagedKey: []StorageAccountCustomerManagedKeyModel{{
-					KeyVaultKeyId:          "https://example-vault.vault.azure.net/keys/example",
+					KeyVaultKeyId:          "https://example-keys.vault.azure.net/keys/example",
 					UserAssignedIdentityId: "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/example/providers/Microsoft.ManagedIdentity/userAssignedIdentities/example",
 				}},
 			},
-			body:       `{"kind":"BlobStorage","location":"westeurope","properties":{"encryption":{"identity":{"userAssignedIdentity":"/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/example/providers/Microsoft.ManagedIdentity/userAssignedIdentities/example"},"keySource":"Microsoft.Keyvault","keyvaultproperties":{"keyname":"example","keyvaulturi":"https://example-vault.vault.azure.net/"}}},"sku":{"name":"Premium_LRS"}}`,
+			body:       `{"kind":"BlobStorage","location":"westeurope","properties":{"encryption":{"identity":{"userAssignedIdentity":"/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/example/providers/Microsoft.ManagedIdentity/userAssignedIdentities/example"},"keySource":"Microsoft.Keyvault","keyvaultproperties":{"keyname":"example","keyvaulturi":"https://example-keys.vault.azure.net/"}}},"sku":{"name":"Premium_LRS"}}`,
 			roundTrips: true,
 		},
 	}
