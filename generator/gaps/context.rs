@@ -5,18 +5,22 @@ use std::sync::Arc;
 
 use super::enums::Enums;
 use super::examples::{self, Example};
+use super::packages::Packages;
 use super::rule::Scope;
 use super::usage::Usage;
 use crate::config::{Overrides, ResourceConfig};
 use crate::conform::Mismatch;
 use crate::detect::{Features, Identity};
-use crate::model::{Api, Discriminator, Operation, Problem, Property, Resource, ResourceType, Schema, SchemaId};
+use crate::model::{
+    Api, Discriminator, Operation, Problem, Property, Resource, ResourcePath, ResourceType, Schema, SchemaId,
+};
 use crate::plan::{self, Note};
 use crate::read::Specs;
 
 pub struct Context<'a> {
     pub api: &'a Api,
     pub usage: Usage<'a>,
+    pub packages: Packages<'a>,
     /// Empty unless [studied](Self::study), as are `notes`.
     pub examples: Vec<Example<'a>>,
     /// What planning gave up.
@@ -39,7 +43,17 @@ pub struct Union<'a> {
 impl<'a> Context<'a> {
     pub fn new(api: &'a Api, features: &'a [Features]) -> Self {
         let (examples, notes, configured, enums, properties) = Default::default();
-        Self { api, usage: Usage::new(api), examples, notes, configured, features, enums, properties }
+        Self {
+            api,
+            usage: Usage::new(api),
+            packages: Packages::new(api),
+            examples,
+            notes,
+            configured,
+            features,
+            enums,
+            properties,
+        }
     }
 
     /// Reads the examples of the `chosen` types, and plans them.
@@ -58,10 +72,14 @@ impl<'a> Context<'a> {
         self.api.resources.iter().zip(self.features)
     }
 
-    /// The PUT, GET, PATCH and DELETE of each type.
+    /// Each URL of each type.
+    pub fn paths(&self) -> impl Iterator<Item = (&'a ResourceType, &'a ResourcePath)> + use<'a> {
+        self.api.resources.iter().flat_map(|resource| resource.paths().map(move |path| (resource, path)))
+    }
+
+    /// The PUT, GET, PATCH and DELETE at each URL of each type.
     pub fn operations(&self) -> impl Iterator<Item = (&'a ResourceType, &'a Operation)> + use<'a> {
-        let resources = self.api.resources.iter();
-        resources.flat_map(|resource| resource.path.operations().map(move |operation| (resource, operation)))
+        self.paths().flat_map(|(resource, path)| path.operations().map(move |operation| (resource, operation)))
     }
 
     pub fn overrides_of(&self, resource: &ResourceType) -> Option<&'a Overrides> {
@@ -110,7 +128,7 @@ impl<'a> Context<'a> {
     }
 
     pub fn enums(&self) -> &Enums<'a> {
-        self.enums.get_or_init(|| Enums::of(self.api))
+        self.enums.get_or_init(|| Enums::of(self.api, &self.packages))
     }
 
     pub fn examples_of(&self, operation: &Operation) -> impl Iterator<Item = &Example<'a>> {

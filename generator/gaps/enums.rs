@@ -7,6 +7,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::json;
 
+use super::packages::{Package, Packages};
 use super::rule::Edit;
 use super::words::{letters, listed};
 use crate::model::{Api, Enum, Origin, SchemaId};
@@ -32,12 +33,15 @@ pub struct Member<'a> {
 }
 
 impl<'a> Enums<'a> {
-    pub fn of(api: &'a Api) -> Self {
+    pub fn of(api: &'a Api, packages: &Packages) -> Self {
         let mut by_name: FxHashMap<String, Vec<Member>> = FxHashMap::default();
         for id in api.schema_ids() {
             let Some(enumeration) = api[id].enumeration.as_deref() else { continue };
             let given = enumeration.name.as_deref().map(Cow::from);
-            let Some(name) = given.or_else(|| implied_name(&enumeration.origin).map(Cow::from)) else { continue };
+            let implied = || implied_name(&enumeration.origin).map(Cow::from);
+            let Some(name) = given.or_else(implied).or_else(|| parameter_name(api, id).map(Cow::from)) else {
+                continue;
+            };
             by_name.entry(letters(&name).collect()).or_default().push(Member { name, schemas: vec![id], enumeration });
         }
         let mut enums = Self::default();
@@ -52,7 +56,8 @@ impl<'a> Enums<'a> {
                 is_copy
             });
             let (exposed, mut rest): (Vec<_>, Vec<_>) = group.into_iter().partition(Member::is_named_by_property);
-            if any_differ(&exposed) && meet_in_a_package(api, &exposed) {
+            let meet = |package| any_differ(exposed.iter().filter(|member| member.is_in(package)));
+            if any_differ(&exposed) && packages.iter().any(meet) {
                 enums.collisions.push(exposed);
             } else {
                 rest = rest.into_iter().merge_by(exposed, |a, b| a.origin() <= b.origin()).collect();
@@ -94,6 +99,10 @@ impl Member<'_> {
 
     pub fn is_named(&self) -> bool {
         self.enumeration.name.is_some()
+    }
+
+    pub fn is_in(&self, package: &Package) -> bool {
+        self.schemas.iter().any(|&id| package.holds(id))
     }
 
     pub fn differs_from(&self, other: &Member) -> bool {
@@ -150,22 +159,7 @@ fn implied_name(origin: &Origin) -> Option<String> {
     }
 }
 
-/// Whether the operations of one tag, which make one package of the Go SDK, reach members that differ.
-fn meet_in_a_package(api: &Api, members: &[Member]) -> bool {
-    let packages = api.operations.iter().into_group_map_by(|operation| {
-        operation.tags.first().map_or(operation.origin.file.to_string(), |tag| letters(tag).collect())
-    });
-    packages.into_values().any(|operations| {
-        let mut pending = Vec::new();
-        for operation in operations {
-            pending.extend(operation.body().map(|body| body.schema).into_iter().chain(operation.success_schema()));
-        }
-        let mut reached = vec![false; api.schemas.len()];
-        while let Some(id) = pending.pop() {
-            if !std::mem::replace(&mut reached[id.0], true) {
-                pending.extend(api[id].children());
-            }
-        }
-        any_differ(members.iter().filter(|member| member.schemas.iter().any(|id| reached[id.0])))
-    })
+fn parameter_name(api: &Api, schema: SchemaId) -> Option<&str> {
+    let mut parameters = api.operations.iter().flat_map(|operation| &operation.parameters);
+    Some(&parameters.find(|parameter| parameter.schema == schema)?.name)
 }

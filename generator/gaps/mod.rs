@@ -9,6 +9,7 @@ mod examples;
 mod finding;
 mod gap;
 mod issue;
+mod packages;
 mod reference;
 mod release;
 mod required;

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::context::Context;
 use super::release::Release;
 use super::{Cost, Gap, Severity};
-use crate::model::{Origin, ResourceType, SchemaId, TypeName};
+use crate::model::{Origin, ResourcePath, ResourceType, SchemaId, TypeName};
 use crate::read::Specs;
 
 #[derive(Debug)]
@@ -84,6 +84,16 @@ impl Defect {
             fix: fix.into(),
             patch: Vec::new(),
         }
+    }
+
+    /// A defect of one of a type's URLs. At a URL that the resource doesn't manage, it is only a note.
+    pub fn on_path(
+        (resource, path): (&ResourceType, &ResourcePath),
+        origin: &Origin,
+        message: impl Into<String>,
+        fix: impl Into<String>,
+    ) -> Self {
+        Self::new(Scope::of(resource), origin, message, fix).note_unless(std::ptr::eq(path, &resource.path))
     }
 
     pub fn related(mut self, places: impl IntoIterator<Item = Origin>) -> Self {

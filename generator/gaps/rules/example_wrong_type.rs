@@ -12,11 +12,18 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context) -> Vec<Defect> {
-    let wrong = context.mismatches().filter(|(_, mismatch)| matches!(mismatch.kind, MismatchKind::WrongType { .. }));
+    // An object with no members is raw JSON to both targets, so it can hold anything.
+    let is_wrong = |kind: &MismatchKind| matches!(kind, MismatchKind::WrongType { free_form: false, .. });
+    let wrong = context.mismatches().filter(|(_, mismatch)| is_wrong(&mismatch.kind));
     wrong.map(|(example, mismatch)| example.defect(mismatch, "Give it the type that the service uses.")).collect()
 }
 
 #[test]
 fn a_number_for_a_string_is_found() {
     Spec::widget().example(json!({}), json!({"properties": {"field": 1}})).finds(&RULE, FIELD);
+}
+
+#[test]
+fn a_free_form_object_holds_anything() {
+    Spec::property(json!({"type": "object"})).example(json!({}), json!({"properties": {"field": 1}})).passes(&RULE);
 }

@@ -28,9 +28,8 @@ fn check(context: &Context) -> Vec<Defect> {
             message,
             "Describe the members, or the values with `additionalProperties`.",
         )
-        .among_equals()
         .about(&*api[owner].origin.pointer)
-        .related(properties[1..].iter().map(|property| property.origin.clone()))
+        .related(properties.iter().flat_map(|property| [&property.origin, &api[property.schema].origin]).cloned())
     });
     by_owner.collect()
 }

@@ -12,11 +12,11 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context) -> Vec<Defect> {
-    let permanent = context.api.resources.iter().filter(|resource| resource.path.delete.is_none());
-    let defects = permanent.map(|resource| {
-        let put = &resource.path.put;
+    let permanent = context.paths().filter(|(_, path)| path.delete.is_none());
+    let defects = permanent.map(|at @ (_, path)| {
+        let put = &path.put;
         let message = "This path has a PUT but no DELETE, so destroying the resource leaves it in Azure.";
-        Defect::new(Scope::of(resource), &put.origin, message, "Describe a DELETE on the same path.")
+        Defect::on_path(at, &put.origin, message, "Describe a DELETE on the same path.")
             .note_unless(is_named_freely(context.api, put))
     });
     defects.collect()

@@ -12,10 +12,10 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context) -> Vec<Defect> {
-    let unreadable = context.api.resources.iter().filter(|resource| resource.path.get.is_none());
-    let defects = unreadable.map(|resource| {
+    let unreadable = context.paths().filter(|(_, path)| path.get.is_none());
+    let defects = unreadable.map(|at @ (_, path)| {
         let message = "This path has a PUT but no GET, so the resource can't be read back.";
-        Defect::new(Scope::of(resource), &resource.path.put.origin, message, "Describe a GET on the same path.")
+        Defect::on_path(at, &path.put.origin, message, "Describe a GET on the same path.")
     });
     defects.collect()
 }

@@ -1,10 +1,14 @@
 //! The catalogue. Each file holds one rule: its explanation, its check and its test.
 
+mod argument_name_taken;
 mod bodies_disagree;
+mod boolean_as_string;
 mod broken_reference;
 mod contradictory_type;
 mod default_not_in_enum;
+mod definition_name_clash;
 mod discriminator_not_a_property;
+mod discriminator_value_without_base;
 mod discriminator_value_without_subtype;
 mod discriminator_without_subtypes;
 mod doubled_envelope;
@@ -33,6 +37,7 @@ mod key_identity_not_assignable;
 mod key_without_identity_field;
 mod long_running_not_flagged;
 mod long_running_without_status;
+mod look_around_in_pattern;
 mod missing_delete;
 mod missing_enum;
 mod missing_get;
@@ -40,6 +45,7 @@ mod missing_status_code;
 mod never_read_back;
 mod operation_tag_mismatch;
 mod other_path;
+mod output_not_read_only;
 mod patch_lacks_property;
 mod path_parameter_differs_by_verb;
 mod path_spelled_differently;
@@ -49,6 +55,7 @@ mod put_without_body;
 mod raw_json;
 mod required_and_read_only;
 mod required_not_defined;
+mod reserved_package_name;
 mod undecided_feature;
 mod unmarked_secret;
 mod unnamed_enum;
@@ -64,11 +71,15 @@ use super::Rule;
 
 /// Sorted by name.
 pub static RULES: &[&Rule] = &[
+    &argument_name_taken::RULE,
     &bodies_disagree::RULE,
+    &boolean_as_string::RULE,
     &broken_reference::RULE,
     &contradictory_type::RULE,
     &default_not_in_enum::RULE,
+    &definition_name_clash::RULE,
     &discriminator_not_a_property::RULE,
+    &discriminator_value_without_base::RULE,
     &discriminator_value_without_subtype::RULE,
     &discriminator_without_subtypes::RULE,
     &doubled_envelope::RULE,
@@ -97,14 +108,16 @@ pub static RULES: &[&Rule] = &[
     &key_without_identity_field::RULE,
     &long_running_not_flagged::RULE,
     &long_running_without_status::RULE,
+    &look_around_in_pattern::RULE,
     &missing_delete::RULE,
     &missing_enum::RULE,
     &missing_get::RULE,
     &missing_status_code::RULE,
     &never_read_back::RULE,
     &operation_tag_mismatch::RULE,
-    &patch_lacks_property::RULE,
     &other_path::RULE,
+    &output_not_read_only::RULE,
+    &patch_lacks_property::RULE,
     &path_parameter_differs_by_verb::RULE,
     &path_spelled_differently::RULE,
     &properties_differ_by_case::RULE,
@@ -112,6 +125,7 @@ pub static RULES: &[&Rule] = &[
     &raw_json::RULE,
     &required_and_read_only::RULE,
     &required_not_defined::RULE,
+    &reserved_package_name::RULE,
     &undecided_feature::RULE,
     &unmarked_secret::RULE,
     &unnamed_enum::RULE,

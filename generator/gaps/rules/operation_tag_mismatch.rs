@@ -1,39 +1,45 @@
 use super::prelude::*;
+use crate::gaps::packages::package_names;
 
 pub static RULE: Rule = Rule {
     id: "operation-tag-mismatch",
     summary: "The operations on one resource carry different tags.",
     explanation: "The Go SDK has one package per tag. An operation with a tag of its own lands in another package, \
-        with its own client and its own copy of the models, so the resource's package lacks it.\n\n\
+        with its own client and its own copy of the models, so the resource's package lacks it. An \
+        operation with no tag lands in the package named after its file.\n\n\
         Give all the operations on the path one tag.",
     cost: Cost::only(Azurerm, Degrading),
     check: Check::Api(check),
 };
 
 fn check(context: &Context) -> Vec<Defect> {
-    context.api.resources.iter().filter_map(mismatch).collect()
+    context.paths().filter_map(mismatch).collect()
 }
 
-fn mismatch(resource: &ResourceType) -> Option<Defect> {
-    let operations = || resource.path.operations();
-    let company = |operation: &Operation| operations().filter(|other| share_a_tag(operation, other)).count();
-    let usual = operations().max_by_key(|operation| (company(operation), operation.method == Method::Get))?;
-    let tag = usual.tags.first()?;
-    let strays = operations().filter(|operation| !share_a_tag(operation, usual)).collect_vec();
+fn mismatch(at @ (_, path): (&ResourceType, &ResourcePath)) -> Option<Defect> {
+    if path.operations().all(|operation| operation.tags == path.put.tags) {
+        return None;
+    }
+    let company = |operation: &Operation| path.operations().filter(|other| share_a_package(operation, other)).count();
+    let usual = path.operations().max_by_key(|operation| (company(operation), operation.method == Method::Get))?;
+    let strays = path.operations().filter(|operation| !share_a_package(operation, usual)).collect_vec();
     let first = strays.first()?;
-    let tagged = |stray: &&Operation| match stray.tags.first() {
-        Some(tag) => format!("{} has `{tag}`", stray.method),
-        None => format!("{} has none", stray.method),
+    let tagged = |operation: &Operation| match operation.tags.first() {
+        Some(tag) => format!("{} has the tag `{tag}`", operation.method),
+        None => format!("{} has no tag", operation.method),
     };
     let message =
-        format!("{} has the tag `{tag}`, but on the same path {}.", usual.method, strays.iter().map(tagged).join(", "));
-    let defect = Defect::new(Scope::of(resource), &place(first), message, format!("Tag them all with `{tag}`."));
-    let edits = strays.iter().map(|stray| Edit::set(&stray.origin.child("tags"), [tag.as_str()]));
-    Some(defect.related(strays[1..].iter().chain([&usual]).map(|operation| place(operation))).patch(edits))
+        format!("{}, but on the same path {}.", tagged(usual), strays.iter().map(|stray| tagged(stray)).join(", "));
+    let tag = [usual].iter().chain(&strays).find_map(|operation| operation.tags.first())?;
+    let lacking = path.operations().filter(|operation| !operation.tags.iter().any(|own| same_word(own, tag)));
+    let edits = lacking.map(|operation| Edit::set(&operation.origin.child("tags"), [tag.as_str()]));
+    let defect = Defect::on_path(at, &place(first), message, format!("Tag them all with `{tag}`."));
+    Some(defect.related(path.operations().map(place)).patch(edits))
 }
 
-fn share_a_tag(a: &Operation, b: &Operation) -> bool {
-    a.tags.iter().any(|tag| b.tags.iter().any(|other| same_word(tag, other)))
+fn share_a_package(a: &Operation, b: &Operation) -> bool {
+    let theirs = package_names(b);
+    package_names(a).iter().any(|name| theirs.contains(name))
 }
 
 fn place(operation: &Operation) -> Origin {
@@ -44,4 +50,11 @@ fn place(operation: &Operation) -> Origin {
 fn the_odd_one_out_is_blamed_and_spelling_is_not() {
     Spec::widget().set(&at("delete/tags"), json!(["Other"])).fixes(&RULE, &at("delete/tags"));
     Spec::widget().set(&at("delete/tags"), json!(["widgets"])).passes(&RULE);
+}
+
+#[test]
+fn an_operation_without_a_tag_goes_by_its_file() {
+    let untagged = Spec::widget().remove(&at("put/tags")).remove(&at("get/tags"));
+    untagged.fixes(&RULE, &at("delete/tags"));
+    untagged.set(&at("delete/tags"), json!(["Specs"])).passes(&RULE);
 }

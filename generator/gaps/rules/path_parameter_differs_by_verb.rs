@@ -14,10 +14,9 @@ pub static RULE: Rule = Rule {
 fn check(context: &Context) -> Vec<Defect> {
     let values = |parameter: &Parameter| context.api[parameter.schema].enum_strings().sorted().collect_vec();
     let mut defects = Vec::new();
-    for resource in &context.api.resources {
-        for written in resource.path.put.parameters_in(ParameterLocation::Path) {
-            let others = resource
-                .path
+    for at @ (_, path) in context.paths() {
+        for written in path.put.parameters_in(ParameterLocation::Path) {
+            let others = path
                 .operations()
                 .filter_map(|operation| Some((operation.method, operation.path_parameter(&written.name)?)));
             let differing = others
@@ -30,12 +29,8 @@ fn check(context: &Context) -> Vec<Defect> {
             };
             let message =
                 format!("`{}` is {} on {method}, but {} on PUT.", written.name, describe(first), describe(written));
-            let defect = Defect::new(
-                Scope::of(resource),
-                &first.origin,
-                message,
-                "Use one definition of the parameter for every verb.",
-            );
+            let defect =
+                Defect::on_path(at, &first.origin, message, "Use one definition of the parameter for every verb.");
             let places = differing[1..].iter().map(|(_, other)| *other).chain([written]);
             // A GET that takes more names than the PUT is usually meant.
             let is_unmeant = values(first).is_empty() || values(written).is_empty();

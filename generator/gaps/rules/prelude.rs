@@ -13,5 +13,7 @@ pub(super) use crate::gaps::rule::{Check, Defect, Edit, Scope};
 pub(super) use crate::gaps::testing::{FIELD, KEY, Spec, at, releases};
 pub(super) use crate::gaps::words::{is_among, listed, same_word};
 pub(super) use crate::gaps::{Cost, Gap, Rule};
-pub(super) use crate::model::{Api, Method, Operation, Origin, Property, ResourceType, Schema, SchemaId, Shape};
+pub(super) use crate::model::{
+    Api, Method, Operation, Origin, Property, ResourcePath, ResourceType, Schema, SchemaId, Shape,
+};
 pub(super) use crate::report::count;

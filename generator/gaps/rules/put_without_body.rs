@@ -11,10 +11,10 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context) -> Vec<Defect> {
-    let bare = context.api.resources.iter().filter(|resource| resource.path.put_body().is_none());
-    let defects = bare.map(|resource| {
+    let bare = context.paths().filter(|(_, path)| path.put_body().is_none());
+    let defects = bare.map(|at @ (_, path)| {
         let message = "The PUT has no body, so nothing but the resource's name can be set.";
-        Defect::new(Scope::of(resource), &resource.path.put.origin, message, "Describe the body, if there is one.")
+        Defect::on_path(at, &path.put.origin, message, "Describe the body, if there is one.")
     });
     defects.collect()
 }

@@ -24,6 +24,7 @@ fn check(context: &Context) -> Vec<Defect> {
         let scope = if costly { Scope::Resources(tagged) } else { Scope::used(owner) };
         let schema = &api[property.schema].origin;
         Defect::new(scope, &property.origin, "`tags` has no type for its values.", "Make it a map of strings.")
+            .related([schema.clone()])
             .patch([
                 Edit::set(&schema.child("type"), "object"),
                 Edit::set(&schema.child("additionalProperties"), json!({"type": "string"})),

@@ -16,12 +16,12 @@ fn check(context: &Context) -> Vec<Defect> {
         let obstacles = plan::obstacles(context.api, resource).into_iter().filter(|note| note.kind != NoteKind::NoRead);
         obstacles.map(move |note| {
             let message = format!("No resource can be generated: {}.", note.detail);
-            Defect::new(
-                Scope::of(resource),
-                &note.origin,
-                message,
-                "Describe the operation as Azure Resource Manager's contract asks.",
-            )
+            let fix = match note.kind {
+                NoteKind::UnusableBody => "Describe the body as an object.",
+                _ if note.origin == resource.path.put.origin => "Make the path a series of type and name pairs.",
+                _ => "Make the parameter optional, give it a default, or move it into the body.",
+            };
+            Defect::new(Scope::of(resource), &note.origin, message, fix)
         })
     });
     defects.collect()
