@@ -114,6 +114,14 @@ pub fn apply(source: &str, mut edits: Vec<Edit>) -> String {
     lines.join("\n")
 }
 
+impl Node<'_> {
+    /// The comment above it, on one line.
+    pub fn comment(self) -> String {
+        let lines = self.source[comment_start(self)..line_start(self)].lines();
+        lines.map(|line| line.trim_start().trim_start_matches('/').trim()).collect::<Vec<_>>().join(" ")
+    }
+}
+
 fn line_start(node: Node) -> usize {
     node.source[..node.range().start].rfind('\n').map_or(0, |at| at + 1)
 }

@@ -7,9 +7,11 @@ mod edit;
 mod file;
 mod layout;
 mod node;
+mod scope;
 
 pub use declarations::{Field, Function, Import, TypeRef};
 pub use edit::{Edit, apply};
 pub use file::{File, source_files};
 pub use layout::{format, quote};
 pub use node::Node;
+pub use scope::{declaration, declares};

@@ -18,12 +18,8 @@ const SUFFIX: &str = "${substr(md5(azurerm_resource_group.test.id), 0, 12)}";
 #[template(path = "azurerm/retrofit_test.go.askama", escape = "none")]
 struct TestView<'a> {
     test: &'a str,
-    resource: &'a str,
-    /// The statement that declares the test's resource, and that variable.
-    declaration: &'a str,
-    variable: &'a str,
+    origin: &'a Origin<'a>,
     steps: Vec<&'a str>,
-    method: &'a str,
 }
 
 #[derive(Template)]
@@ -38,14 +34,16 @@ pub fn add(patch: &Patch, resource: &Resource, added: &Added) -> Result<Result<(
     let path = resource.location.file.replace(".go", "_test.go");
     let Some(text) = patch.read(&path)? else { return Ok(Err(format!("there is no {path}"))) };
     let file = File::parse(text)?;
-    let Some(code) = test(&file, resource, added) else {
+    let Some((test, method)) = test(&file, resource, added) else {
         return Ok(Err(format!("{path} has no plain configuration to start from")));
     };
-    let edited = apply(file.source(), vec![Edit::declare(&file, &code)]);
+    let last = file.functions().filter(is_test).last().map(|last| Edit::after(last.node, &format!("\n{test}")));
+    let edited = apply(file.source(), last.into_iter().chain([Edit::declare(&file, &method)]).collect());
     Ok(Ok((path, imports::complete(&file, edited, &[])?)))
 }
 
-fn test(file: &File, resource: &Resource, added: &Added) -> Option<String> {
+/// The test, and the method with its configuration.
+fn test(file: &File, resource: &Resource, added: &Added) -> Option<(String, String)> {
     let header = format!("resource \"{}\" \"test\" {{\n", resource.name);
     let (name, needed) = match added {
         Added::Block(field) if field.key().is_some() => ("customerManagedKey", ""),
@@ -53,17 +51,14 @@ fn test(file: &File, resource: &Resource, added: &Added) -> Option<String> {
         Added::Wider(_) => ("userAssignedIdentity", ""),
         Added::KeyIdentity { beside, .. } => ("keyIdentity", beside.as_str()),
     };
-    let methods = file.functions().filter(|method| method.receiver().is_some() && method.parameters().len() == 1);
+    let methods = file.functions().filter(|method| method.receiver().is_some());
     let methods =
         methods.filter(|method| method.node.text().split_once(&header).is_some_and(|(_, rest)| rest.contains(needed)));
-    let (base, user) = methods
-        .sorted_by_key(|method| !method.name.starts_with("basic"))
-        .find_map(|method| Some((method, user_of(file, method)?)))?;
-    let (declaration, variable) = user.statements().into_iter().find_map(|statement| {
-        let (variable, value) = statement.assignments().next()?;
-        (value.text() == format!("{}{{}}", base.receiver_type()?)).then_some((statement.text(), variable.text()))
-    })?;
-    let test = format!("{}_{name}", user.name.split('_').next()?);
+    let (base, origin) =
+        methods.sorted_by_key(|method| (method.name != "basic", !method.name.starts_with("basic"))).find_map(
+            |method| Some((method, file.functions().filter(is_test).find_map(|test| Origin::of(test, method))?)),
+        )?;
+    let test = format!("T{}_{name}", origin.test.get(1..)?.split('_').next()?);
     if file.functions().any(|function| function.name == name || function.name == test) {
         return None;
     }
@@ -93,17 +88,49 @@ fn test(file: &File, resource: &Resource, added: &Added) -> Option<String> {
         }
         _ => [base.name, name].into_iter().chain(is_reversible.then_some(base.name)).collect(),
     };
-    Some(TestView { test: &test, resource: &resource.name, declaration, variable, steps, method: &method }.to_string())
+    Some((TestView { test: &test, origin: &origin, steps }.to_string(), method))
 }
 
-/// A test that applies a configuration.
-fn user_of<'a>(file: &'a File, configuration: Function) -> Option<Function<'a>> {
-    let calls = |test: &Function| {
-        test.node.descendants().filter_map(Node::selector).any(|(_, name)| name == configuration.name)
-    };
-    file.functions().find(|test| {
-        test.name.to_lowercase().starts_with("testacc") && test.node.text().contains("ExistsInAzure(") && calls(test)
-    })
+fn is_test(function: &Function) -> bool {
+    function.receiver().is_none() && function.name.to_lowercase().starts_with("testacc")
+}
+
+/// What a new test takes from one that applies a configuration.
+struct Origin<'a> {
+    test: &'a str,
+    /// The statements before the steps.
+    setup: String,
+    /// `data.ResourceTest`, or its sequential twin.
+    runner: &'a str,
+    /// The test's resource.
+    variable: &'a str,
+    /// What the configuration is given, in parentheses.
+    arguments: &'a str,
+}
+
+impl<'a> Origin<'a> {
+    fn of(test: Function<'a>, configuration: Function) -> Option<Self> {
+        let mut setup = test.statements();
+        let (runner, given) = setup.pop()?.children().next()?.call()?;
+        let [_, variable, steps] = given[..] else { return None };
+        let applied = format!("{}.{}", variable.text(), configuration.name);
+        let call = steps.descendants().find(|node| node.call().is_some_and(|(callee, _)| callee.text() == applied))?;
+        let is_used = |name: Node| {
+            let places = setup.iter().chain([&runner, &call]).flat_map(|node| node.descendants());
+            places.filter(|node| node.text() == name.text() && node.is("identifier")).count() > 1
+        };
+        let mut declared = setup.iter().filter_map(|statement| statement.field("left")).flat_map(Node::children);
+        let is_plain = ["data.ResourceTest", "data.ResourceSequentialTest"].contains(&runner.text())
+            && setup.iter().all(|statement| statement.is("short_var_declaration") || statement.is("if_statement"))
+            && declared.all(is_used);
+        is_plain.then_some(Self {
+            test: test.name,
+            setup: setup.iter().map(|statement| statement.text()).join("\n"),
+            runner: runner.text(),
+            variable: variable.text(),
+            arguments: call.field("arguments")?.text(),
+        })
+    }
 }
 
 /// The inside of the resource's block, with the feature.

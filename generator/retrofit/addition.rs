@@ -109,7 +109,12 @@ impl Access<'_> {
 
     /// Statements that put the field into a request, under a condition.
     fn write(&self, package: &Package, field: &Field, condition: &str, payload: &str, pointer: &str) -> String {
-        let (value, on_error) = (self.value(field), fail("", "expanding", field.name()));
+        let (mut value, on_error) = (self.value(field), fail("", "expanding", field.name()));
+        let mut condition = condition.to_owned();
+        if self.style == Style::Untyped && condition.contains(&value) && payload.split('.').next() != Some("v") {
+            condition = format!("v := {value}; {}", condition.replace(&value, "v"));
+            value = "v".to_owned();
+        }
         let statements = match (&field.kind, &field.write) {
             (Kind::Identity(code), Some(route)) => {
                 let assign = package.assign(

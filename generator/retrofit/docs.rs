@@ -5,7 +5,7 @@ use miette::Result;
 
 use super::{Added, Patch};
 use crate::checkout::Resource;
-use crate::emit::azurerm::docs::{identity_items, item};
+use crate::emit::azurerm::docs::{block_title, identity_items, item};
 use crate::emit::azurerm::mapping::{Field, Kind};
 
 /// A page, as the paragraphs between its blank lines.
@@ -30,7 +30,7 @@ impl Page {
                         let end = self.section(heading)?.end;
                         let rule = (self.0[end - 1] != "---").then(|| "---".to_owned());
                         let block =
-                            rule.into_iter().chain([format!("The `{}` block {verb} the following:", field.name())]);
+                            rule.into_iter().chain([format!("{} {verb} the following:", block_title(field.name()))]);
                         self.0.splice(end..end, block.chain(inner.iter().map(|item| format!("* {item}"))));
                     }
                 }

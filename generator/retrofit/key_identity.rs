@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::addition::{Job, store};
 use super::places::{add_argument, add_field};
+use super::requests::Write;
 use super::service::Edits;
 use super::{Added, Change, Fragment, Stop};
 use crate::audit::key_arguments;
@@ -26,9 +27,14 @@ pub fn add(job: &Job, fragments: &mut Vec<Fragment>) -> Result<Change, Stop> {
     let (mut field, key) = field.cloned().zip(key.key()).ok_or_else(|| lacking(&flow.create.model))?;
     field.attribute.force_new = !flow.is_updatable;
 
-    let name = format!("{}KeyIdentity", job.name);
+    let name = format!("{}KeyIdentity", job.name.trim_end_matches("Key"));
+    // Only a body that Azure has returned is sure to list the resource's identities.
+    let is_checked = std::iter::once(&flow.create).chain(&flow.update).all(Write::returns_the_reply);
+    let expand =
+        |name: &str, model| key.expand_identity(package, name, &field, model, is_checked).ok_or_else(|| lacking(model));
+    let (created, is_fallible) = expand(&name, &flow.create.model)?;
     let mut code = vec![
-        key.expand_identity(package, &name, &field, &flow.create.model).ok_or_else(|| lacking(&flow.create.model))?,
+        created,
         key.flatten_identity(package, &name, &field, &flow.reading.model)
             .ok_or_else(|| lacking(&flow.reading.model))?,
     ];
@@ -67,13 +73,16 @@ pub fn add(job: &Job, fragments: &mut Vec<Fragment>) -> Result<Change, Stop> {
             ));
         }
         let function = if write.model == flow.create.model { name.clone() } else { format!("{name}Update") };
+        let mut is_fallible = is_fallible;
         if write.model != flow.create.model {
-            code.push(
-                key.expand_identity(package, &function, &field, &write.model).ok_or_else(|| lacking(&write.model))?,
-            );
+            let updated = expand(&function, &write.model)?;
+            code.push(updated.0);
+            is_fallible = updated.1;
         }
         let data = write.step.data()?;
-        let statement = format!("expand{function}({data}.Get(\"{address}\").(string), {})", write.pointer);
+        let call = format!("expand{function}({data}.Get(\"{address}\").(string), {})", write.pointer);
+        let statement =
+            if is_fallible { format!("if err := {call}; {}", fail("", "expanding", field.name())) } else { call };
         edits.extend(
             write
                 .insert(&statement, &format!("{data}.HasChange(\"{address}\")"))

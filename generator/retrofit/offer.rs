@@ -33,7 +33,11 @@ impl Offer {
 
         let planned = |resource: &model::Resource| planned(resource, feature);
         let found = match specs.pinned(&[(mapping.type_name.clone(), mapping.version.clone())]).pop().flatten() {
-            Some(exact) => planned(&exact),
+            Some(exact) if feature.is_in(&Detector::new(exact.api()).features(&exact)) => {
+                let cause = "is in a variant or a list, or names a resource that holds the key, so it needs an argument of your design";
+                Some(planned(&exact).ok_or_else(|| format!("the `{feature}` of {} {cause}", mapping.type_name))?)
+            }
+            Some(_) => None,
             // The specs' newest earlier version describes the feature best. The SDK's model then has to agree.
             None => earlier(specs, &mapping).as_ref().and_then(planned).or_else(|| {
                 let (mut plan, attribute) = planned(&SdkModel::read(checkout.root(), &mapping)?.into_resource()?)?;
@@ -47,7 +51,7 @@ impl Offer {
         };
         let (plan, attribute) = found.ok_or_else(|| {
             format!(
-                "{} {} has no `{feature}` at the top of the resource: `armsmith audit` tells which version has one",
+                "{} {} has no `{feature}`: `armsmith audit` tells which version has one",
                 mapping.type_name, mapping.version
             )
         })?;

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::Stop;
-use super::service::{Service, Source, declaration};
+use super::service::{Service, Source};
 use crate::checkout::{Resource, Style};
-use crate::golang::{Edit, Function, Node, TypeRef};
+use crate::golang::{Edit, Function, Node, TypeRef, declaration};
 
 pub struct Places<'a> {
     pub service: &'a Service,

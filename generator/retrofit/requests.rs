@@ -5,9 +5,8 @@ use itertools::Itertools;
 use super::Stop;
 use super::offer::Offer;
 use super::places::{Places, Step, statements_around};
-use super::service::{declaration, declares};
 use crate::checkout::Style;
-use crate::golang::{Edit, Node, TypeRef};
+use crate::golang::{Edit, Node, TypeRef, declaration, declares};
 use crate::model::Method;
 use crate::sdk::{GoType, Request};
 
@@ -30,6 +29,8 @@ pub struct Write<'a> {
     pub statement: Node<'a>,
     /// The conditions that it is sent under, all of which ask what has changed.
     conditions: Vec<Node<'a>>,
+    /// The variable that has it sent, as in `if hasUpdate {`. That `if` is then the statement.
+    flag: Option<&'a str>,
 }
 
 /// Where a reply becomes state.
@@ -128,6 +129,11 @@ impl<'a> Target<'a> {
             .find(|statement| statement.parent().is_some_and(holds_all))
             .filter(|statement| declared.range().end <= statement.range().start);
         let statement = statement.ok_or_else(|| format!("the requests at {place} have several bodies"))?;
+        let mut around = around.peekable();
+        let flagged =
+            around.next_if(|outer| declared.range().end <= outer.range().start && flag_of(*outer, statement).is_some());
+        let flag = flagged.and_then(|outer| flag_of(outer, statement));
+        let statement = flagged.unwrap_or(statement);
         let conditions = around.map(|outer| {
             let is_inside =
                 outer.field("consequence").is_some_and(|block| block.range().contains(&statement.range().start));
@@ -146,6 +152,7 @@ impl<'a> Target<'a> {
             payload,
             pointer,
             statement,
+            flag,
             conditions: conditions.collect::<Result<_, _>>()?,
         })
     }
@@ -223,6 +230,18 @@ fn asks_for_changes(condition: Node) -> bool {
     }
 }
 
+/// The variable of an `if flag {` around a statement, provided that it starts false and is only ever raised.
+fn flag_of<'a>(outer: Node<'a>, statement: Node) -> Option<&'a str> {
+    outer.field("consequence").filter(|block| block.range().contains(&statement.range().start))?;
+    let flag = outer.field("condition").filter(|condition| condition.is("identifier"))?.text();
+    let declared = declaration(outer, flag)?;
+    let is_lowered =
+        [format!("{flag} := false"), format!("var {flag} bool")].iter().any(|text| text == declared.text());
+    let assignments = declared.parent()?.descendants().filter(|node| node.is("assignment_statement"));
+    let mut values = assignments.flat_map(Node::assignments).filter(|(name, _)| name.text() == flag);
+    (is_lowered && values.all(|(_, value)| value.text() == "true")).then_some(flag)
+}
+
 /// The function that a read ends in by giving it the reply, and its parameter for that.
 fn handed_on<'a>(places: &Places<'a>, read: Step<'a>, pointer: &str) -> Option<(Step<'a>, &'a str)> {
     let last = read.function.field("body")?.statements().pop()?;
@@ -249,6 +268,11 @@ fn entered_with<'a>(node: Node<'a>, pointer: &str) -> Option<(&'a str, Node<'a>)
 impl<'a> Write<'a> {
     /// Whether what the body leaves out stays as it is in Azure.
     pub fn keeps_the_rest(&self) -> bool {
+        self.verb == Method::Patch || self.returns_the_reply()
+    }
+
+    /// Whether the body is what a GET has answered.
+    pub fn returns_the_reply(&self) -> bool {
         let root = self.payload.split('.').next().unwrap_or_default();
         let value = declaration(self.statement, root)
             .and_then(|declared| declared.assignments().next())
@@ -257,7 +281,7 @@ impl<'a> Write<'a> {
             value.descendants().all(|part| !part.is("composite_literal"))
                 && value.text().trim_end_matches(')').ends_with(".Model")
         };
-        self.verb == Method::Patch || self.payload.ends_with(".Model") || value.is_some_and(is_reply)
+        self.payload.ends_with(".Model") || value.is_some_and(is_reply)
     }
 
     /// Edits that put statements before the request, and have it sent when `changed` holds too.
@@ -266,7 +290,13 @@ impl<'a> Write<'a> {
             .conditions
             .iter()
             .map(|condition| Edit::replace(*condition, format!("{} || {changed}", condition.text())));
-        conditions.chain([Edit::before(self.statement, &paragraph(self.statement, statements))]).collect()
+        let header = format!("if {changed} {{\n");
+        let statements = match (self.flag, statements.strip_prefix(&header)) {
+            (None, _) => statements.to_owned(),
+            (Some(flag), Some(rest)) => format!("{header}{flag} = true\n{rest}"),
+            (Some(flag), None) => format!("{header}{flag} = true\n}}\n{statements}"),
+        };
+        conditions.chain([Edit::before(self.statement, &paragraph(self.statement, &statements))]).collect()
     }
 
     /// The typed model's variable, if it is filled by the time of the request.

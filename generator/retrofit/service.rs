@@ -9,7 +9,11 @@ use miette::Result;
 use super::{Patch, Stop, folder_of};
 use crate::checkout::Resource;
 use crate::emit::azurerm::imports::{self, Import};
-use crate::golang::{Edit, File, Function, Node, apply, source_files};
+use crate::golang::{Edit, File, Function, Node, apply, declaration, source_files};
+
+/// The packages that a patch can name, beside the SDK's. Any other name in it is one of the resource's variables.
+const PACKAGES: &str =
+    "commonids commonschema errors fmt identity keyvault pluginsdk pointer regexp strings validation";
 
 pub struct Service {
     sources: Vec<Source>,
@@ -103,45 +107,17 @@ impl Service {
         let lines = edited.source().lines().map(str::trim).collect_vec();
         let added =
             edited.root().descendants().filter(|node| !old_lines.contains(lines[node.line().min(lines.len()) - 1]));
-        for (operand, _) in added.filter_map(Node::selector) {
+        let is_package = |name: &str| name == sdk.name || PACKAGES.split(' ').contains(name);
+        for (operand, _) in added.filter_map(Node::selector).filter(|(operand, _)| is_package(operand.text())) {
             let Some(meant) = imports::resolve(&BTreeSet::from([operand.text()]), std::slice::from_ref(sdk)).pop()
             else {
                 continue;
             };
             let imported = edited.imports().any(|import| import.name == meant.name && import.path == meant.path);
-            if !imported || is_hidden(operand) {
+            if !imported || declaration(operand, operand.text()).is_some() {
                 return Err(format!("`{}` is not {} at line {}", meant.name, meant.path, operand.line()));
             }
         }
         Ok(())
-    }
-}
-
-/// Whether a variable or a parameter has this identifier's name where it stands.
-fn is_hidden(identifier: Node) -> bool {
-    declaration(identifier, identifier.text()).is_some()
-}
-
-/// The statement or parameter that declares the variable `name` as seen from a node.
-pub fn declaration<'a>(from: Node<'a>, name: &str) -> Option<Node<'a>> {
-    let scopes = std::iter::successors(from.parent(), |node| node.parent());
-    let mut earlier = scopes.flat_map(|scope| {
-        let members = scope.children().filter(|member| member.range().end <= from.range().start).collect_vec();
-        members.into_iter().rev()
-    });
-    earlier.find(|member| declares(*member, name))
-}
-
-pub fn declares(node: Node, name: &str) -> bool {
-    match node.kind() {
-        "short_var_declaration" | "range_clause" => {
-            node.field("left").is_some_and(|left| left.children().any(|own| own.text() == name))
-        }
-        "var_declaration" => node
-            .descendants()
-            .any(|spec| spec.is("var_spec") && spec.fields("name").iter().any(|own| own.text() == name)),
-        "for_clause" => node.children().any(|part| declares(part, name)),
-        "parameter_list" => node.parameters().iter().any(|parameter| parameter.name == name),
-        _ => false,
     }
 }

@@ -7,11 +7,11 @@ use itertools::Itertools;
 use super::addition::{Job, for_update, own_functions};
 use super::places::{Step, statements_around};
 use super::requests::paragraph;
-use super::service::{Edits, declaration, declares};
+use super::service::Edits;
 use super::{Added, Change, Fragment, Stop};
 use crate::emit::azurerm::functions;
 use crate::emit::azurerm::mapping::{Field, IdentityCode, Kind, Style, fail};
-use crate::golang::{Edit, Node};
+use crate::golang::{Edit, Node, declaration, declares};
 use crate::sdk::Hop;
 
 /// An old conversion.
@@ -58,6 +58,24 @@ pub fn widen(job: &Job, fragments: &mut Vec<Fragment>) -> Result<Change, Stop> {
     let member = members.into_iter().find(|(_, member)| member.tag("tfschema") == Some("identity"));
     edits.extend(member.map(|(source, member)| (source, Edit::replace(member.type_node, field.model_type()))));
     let member = member.map(|(_, member)| member.name);
+    if let Some(((model, ..), member)) = typed.zip(member) {
+        let steps = [flow.create.step, flow.reading.step].into_iter().chain(flow.update.iter().map(|write| write.step));
+        let steps = steps.collect_vec();
+        let functions = job
+            .places
+            .service
+            .mentioning(model)
+            .flat_map(|(source, file)| file.functions().map(move |function| (source, function)));
+        let mut others = functions.filter(|(source, function)| {
+            !steps.iter().any(|step| {
+                step.source.path == source.path && function.node.range().contains(&step.function.range().start)
+            })
+        });
+        let names = |function: Node, name: &str| function.descendants().any(|node| node.text() == name);
+        if let Some((_, other)) = others.find(|(_, other)| names(other.node, model) && names(other.node, member)) {
+            return Err(format!("`{}` uses the model's old `{member}` too", other.name));
+        }
+    }
 
     let mut replaced = Vec::new();
     for write in std::iter::once(&flow.create).chain(&flow.update) {
@@ -124,19 +142,16 @@ pub fn widen(job: &Job, fragments: &mut Vec<Fragment>) -> Result<Change, Stop> {
     replaced.push(old.callee);
 
     let service = job.places.service;
+    let mut notes = Vec::new();
     for (callee, uses) in replaced.into_iter().counts().into_iter().sorted() {
-        let unused = service.function(None, callee).filter(|_| service.mentions(callee) == uses + 1);
-        if unused.is_none() && service.function(None, callee).is_some() && member.is_some() {
-            return Err(format!("`{callee}` converts the old model for something else too"));
-        }
+        let own = service.function(None, callee);
+        let unused = own.filter(|_| service.mentions(callee) == uses + 1);
+        let comment = own.map(|(_, function)| function.node.comment()).filter(|comment| !comment.is_empty());
+        notes.extend(comment.map(|comment| format!("`{callee}` is replaced, and its comment says: {comment}")));
         edits.extend(unused.map(|(source, function)| (source, Edit::remove_declaration(function.node))));
     }
     job.declare(&mut edits, &flow, &declared);
-    Ok(Change {
-        files: service.finish(edits, &package.import)?,
-        notes: Vec::new(),
-        documented: Added::Wider(Box::new(field)),
-    })
+    Ok(Change { files: service.finish(edits, &package.import)?, notes, documented: Added::Wider(Box::new(field)) })
 }
 
 fn parts(field: &Field) -> Option<(&IdentityCode, &[Hop])> {

@@ -65,6 +65,16 @@ impl Wanted {
         hex::encode(&Sha256::digest(text)[..8])
     }
 
+    /// The IDs that may address it. One with a fixed name can be a suffix of its parent's.
+    fn ids(&self, find: impl Fn(&str) -> Result<Vec<IdType>>) -> Result<Vec<IdType>> {
+        let spelled = self.path.segments.iter().map(|segment| match segment {
+            Segment::Parameter(name) if self.fixed.contains_key(name) => Segment::Literal(self.fixed[name].clone()),
+            other => other.clone(),
+        });
+        let needles = [Self::needle(&self.path.segments), Self::needle(&spelled.collect_vec())];
+        needles.iter().dedup().map(|needle| find(needle)).flatten_ok().collect()
+    }
+
     /// A text that the source of the resource's ID must have: the path's last collection, quoted.
     fn needle(segments: &[Segment]) -> String {
         let pairs = segments.iter().tuple_windows().filter(|(_, next): &(_, &Segment)| next.as_literal().is_none());
@@ -80,7 +90,7 @@ impl Binding {
         if let Some(locked) = locked.filter(|locked| locked.resolved_for == wanted.digest(sdk)) {
             return Ok(Ok(locked.clone()));
         }
-        let common = common_ids(sdk, &Wanted::needle(&wanted.path.segments))?;
+        let common = wanted.ids(|needle| common_ids(sdk, needle))?;
         match find(&sdk.packages(&wanted.api_version), sdk, wanted, &common)? {
             Some(found) => Self::read(sdk, wanted, found).map(Ok),
             None => lack(sdk, wanted, &common).map(Err),
@@ -138,7 +148,8 @@ fn find(packages: &[String], sdk: &Sdk, wanted: &Wanted, common: &[IdType]) -> R
     // A package named after the collection is the usual home of an operation that several have.
     for path in packages.iter().sorted_by_key(|path| !path.ends_with(&needle.trim_matches('"').to_lowercase())) {
         let package = Package::open(sdk, path)?;
-        for id in package.ids(&needle)?.into_iter().chain(common.iter().cloned()).filter(is_prefix) {
+        for id in wanted.ids(|needle| package.ids(needle))?.into_iter().chain(common.iter().cloned()).filter(is_prefix)
+        {
             let parameter = format!(" id {}", id.name);
             let mut requests =
                 package.requests(|text| text.contains(&parameter) && !text.contains("http.MethodPost"))?;

@@ -98,3 +98,28 @@ fn a_doubtful_place_changes_nothing_and_crlf_is_kept() {
     let written = project.read(PROFILE);
     assert!(written.contains("\"identity\": commonschema.") && !written.replace("\r\n", "").contains('\n'));
 }
+
+#[test]
+#[cfg_attr(not(has_go), ignore = "needs go")]
+fn other_habits_of_the_provider_are_followed() {
+    const TESTS: &str = "internal/services/handmade/profile_resource_test.go";
+    let project = checkout();
+    let literal = "profiles.ProfileUpdateParameters{Tags: tags.Expand(d.Get(\"tags\").(map[string]interface{}))}";
+    project.edit(
+        PROFILE,
+        &format!("\tif d.HasChange(\"tags\") {{\n\t\tchanges := {literal}\n\n"),
+        &format!("\tchanges := {literal}\n\thasUpdate := false\n\tif d.HasChange(\"tags\") {{\n\t\thasUpdate = true\n\t}}\n\tif hasUpdate {{\n"),
+    );
+    // A variable with the name of a package that generated resources import.
+    project.edit(PROFILE, "payload :=", "resource :=");
+    project.edit(PROFILE, "id, payload)", "id, resource)");
+    project.edit(TESTS, "\tr := ProfileResource{}\n", "\tr := ProfileResource{}\n\tnote := \"# a note\"\n");
+    project.edit(TESTS, "r.basic(data)", "r.basic(data, note)");
+    project.edit(TESTS, "TestData) string {\n\treturn ", "TestData, note string) string {\n\treturn note + ");
+
+    retrofit(&project, "azurerm_handmade_profile", "identity", &["--write"]).exits(0);
+    go::lint(&project.provider());
+    let (source, tests) = (project.read(PROFILE), project.read(TESTS));
+    assert!(source.contains("if d.HasChange(\"identity\") {\n\t\thasUpdate = true\n"), "{source}");
+    assert!(tests.contains("r.managedIdentity(data, note)"), "{tests}");
+}

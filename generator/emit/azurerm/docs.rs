@@ -10,6 +10,7 @@ use super::resource::{Companion, Resource, required};
 use crate::config::KeyRemoval;
 use crate::emit::HEADER;
 use crate::example::SampleId;
+use crate::plan::Role;
 use crate::report::inline_markdown;
 
 const REPLACES: &str = "Changing this forces a new resource to be created.";
@@ -155,12 +156,20 @@ fn items(block: &Block, exported: bool, blocks: &mut Vec<(String, Vec<String>)>)
 
 /// The documentation of an identity block's arguments, or of what it exports.
 pub fn identity_items(code: &IdentityCode, exported: bool) -> Vec<String> {
-    let types = format!("`type` - (Required) The type of managed identity. {}", possible(&code.types()));
-    let presence = if code.model.offers_system() { "Optional" } else { "Required" };
-    let ids = format!("`identity_ids` - ({presence}) The IDs of the user-assigned identities to assign.");
+    let types = format!(
+        "`type` - (Required) Specifies the type of Managed Service Identity that should be configured on this resource. {}",
+        possible(&code.types())
+    );
+    let purpose = "Specifies a list of User Assigned Managed Identity IDs to be assigned to this resource.";
+    let ids = match code.model.offers_system() {
+        true => format!(
+            "`identity_ids` - (Optional) {purpose}\n\n~> **Note:** This is required when `type` includes `UserAssigned`."
+        ),
+        false => format!("`identity_ids` - (Required) {purpose}"),
+    };
     let exports = [
-        "`principal_id` - The principal ID of the system-assigned identity.",
-        "`tenant_id` - The tenant ID of the system-assigned identity.",
+        "`principal_id` - The Principal ID associated with this Managed Service Identity.",
+        "`tenant_id` - The Tenant ID associated with this Managed Service Identity.",
     ];
     match exported {
         true => exports.into_iter().filter(|_| code.model.offers_system()).map(str::to_owned).collect(),
@@ -171,13 +180,15 @@ pub fn identity_items(code: &IdentityCode, exported: bool) -> Vec<String> {
 /// A field's entry in a list of arguments or attributes.
 pub fn item(field: &Field, exported: bool) -> String {
     let name = field.name();
-    let article = article(name).to_title_case();
     let meaning = match (&field.kind, field.block()) {
         (_, Some(block)) if block.repeated => format!("One or more `{name}` blocks as defined below."),
-        (Kind::Identity(_), _) | (_, Some(_)) => format!("{article} `{name}` block as defined below."),
+        (Kind::Identity(_), _) | (_, Some(_)) => format!("{} as defined below.", block_title(name)),
         (Kind::Negated, _) => format!("Whether {} is enabled.", name.trim_end_matches("_enabled").replace('_', " ")),
         _ if name.ends_with("identity_client_id") => {
-            "The client ID of the user-assigned identity that reaches the key.".to_owned()
+            "The Client ID of the User Assigned Identity that has access to the Key Vault Key.".to_owned()
+        }
+        _ if field.attribute.role == Role::KeyIdentity => {
+            "The ID of the User Assigned Identity that has access to the Key Vault Key.".to_owned()
         }
         _ if field.attribute.description.is_empty() => format!("The {}.", name.replace('_', " ")),
         _ => sentence(&field.attribute.description),
@@ -196,6 +207,11 @@ pub fn item(field: &Field, exported: bool) -> String {
     ];
     let parts = std::iter::once(meaning).chain(parts.into_iter().flatten()).join(" ");
     format!("`{name}` - ({:?}) {parts}", field.attribute.presence)
+}
+
+/// What a block's own section starts with: "An `identity` block".
+pub fn block_title(name: &str) -> String {
+    format!("{} `{name}` block", article(name).to_title_case())
 }
 
 fn article(noun: &str) -> &'static str {

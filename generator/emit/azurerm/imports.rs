@@ -6,7 +6,7 @@ use askama::Template;
 use itertools::Itertools;
 use miette::{IntoDiagnostic, Result, bail};
 
-use crate::golang::{self, Edit, File, Node, apply};
+use crate::golang::{self, Edit, File, Node, apply, declaration};
 
 pub const PROVIDER_MODULE: &str = "github.com/hashicorp/terraform-provider-azurerm";
 
@@ -96,9 +96,12 @@ impl Import {
 
 /// The names that code selects from: packages and variables.
 pub fn qualifiers(code: Node<'_>) -> BTreeSet<&str> {
-    let operands =
-        code.descendants().filter_map(|node| node.field("package").or(node.selector().map(|(operand, _)| operand)));
-    operands.filter(|operand| operand.children().next().is_none()).map(Node::text).collect()
+    code.descendants().filter_map(qualifier).map(Node::text).collect()
+}
+
+fn qualifier(node: Node<'_>) -> Option<Node<'_>> {
+    let operand = node.field("package").or(node.selector().map(|(operand, _)| operand));
+    operand.filter(|operand| operand.children().next().is_none())
 }
 
 /// The imports for these names, sorted by path. `own` comes before the packages that we know.
@@ -143,7 +146,11 @@ pub fn complete(original: &File, mut edited: String, own: &[Import]) -> Result<S
     let (before, after) = (qualifiers(original.root()), qualifiers(parsed.root()));
     let unused = parsed.imports().filter(|import| before.contains(import.name) && !after.contains(import.name));
     edited = apply(parsed.source(), unused.map(|import| Edit::remove(import.node)).collect());
-    for import in resolve(&(&after - &before), own) {
+    let is_variable = |name: &str| {
+        let operands = parsed.root().descendants().filter_map(qualifier);
+        operands.filter(|operand| operand.text() == name).all(|operand| declaration(operand, name).is_some())
+    };
+    for import in resolve(&(&after - &before), own).into_iter().filter(|import| !is_variable(&import.name)) {
         let file = File::parse(edited)?;
         let is_new = file.imports().all(|present| present.name != import.name);
         edited = apply(

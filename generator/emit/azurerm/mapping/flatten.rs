@@ -15,15 +15,17 @@ struct BlockView<'a> {
     statements: String,
 }
 
-/// Statements that fill `output` from `input`, which is a pointer unless the block is repeated.
+/// Makes the typed model `output` from `input`, which is a pointer unless the block is repeated.
 pub fn statements(package: &Package, block: &Block) -> String {
     let holder = if block.repeated { "&input" } else { "input" };
-    read_all(
-        package,
-        "input",
-        holder,
-        block.fields.iter().filter_map(|field| Some((field, field.read.as_deref()?))).collect(),
-    )
+    let fields = block.fields.iter().filter_map(|field| Some((field, field.read.as_deref()?)));
+    let (plain, others): (Vec<_>, Vec<_>) = fields.partition(|(field, route)| route.len() == 1 && !field.is_fallible());
+    let entries: String = plain
+        .into_iter()
+        .map(|(field, route)| format!("{}: {},\n", field.go_name, value(package, "input", field, route)))
+        .collect();
+    let entries = if entries.is_empty() { entries } else { format!("\n{entries}") };
+    format!("output := {}Model{{{entries}}}\n{}", block.name, read_all(package, "input", holder, others))
 }
 
 /// The function that flattens a nested block, if anything calls it.
@@ -67,21 +69,13 @@ fn read(package: &Package, base: &str, holder: &str, field: &Field, route: &[Hop
         return checked(format!("flatten{}({holder})", block.name));
     }
     let (go_type, place) = (leaf(route), select(base, route));
-    let value = match &field.kind {
-        Kind::Scalar(scalar) => package.receive(go_type, *scalar, &place),
-        Kind::Negated => format!("!{}", loaded(go_type, &place)),
-        Kind::Location if go_type.is_pointer() => format!("location.NormalizeNilable({place})"),
-        Kind::Location => format!("location.Normalize({place})"),
-        Kind::List(_) if package.models.is_enum(go_type.element()) => {
-            format!("pointer.FromEnumSlice({})", address(base, route))
-        }
+    match &field.kind {
         Kind::Block(block) if block.is_fallible() => {
-            return checked(format!("flatten{}({})", block.name, address(base, route)));
+            checked(format!("flatten{}({})", block.name, address(base, route)))
         }
-        Kind::Block(block) => format!("flatten{}({})", block.name, address(base, route)),
         Kind::Identity(code) => {
             let (statements, value) = code.received(Style::Typed, base, route, &variable, &on_error);
-            return format!("\n{statements}{member} = {value}\n");
+            format!("\n{statements}{member} = {value}\n")
         }
         Kind::Json => {
             let is_nilable = package.is_union(go_type)
@@ -89,14 +83,26 @@ fn read(package: &Package, base: &str, holder: &str, field: &Field, route: &[Hop
                 || go_type.is_builtin("interface{}");
             let statements =
                 format!("{variable}, err := json.Marshal({place})\nif {on_error}{member} = string({variable})\n");
-            return format!(
-                "\n{}",
-                when(&if is_nilable { format!("{place} != nil") } else { String::new() }, &statements)
-            );
+            format!("\n{}", when(&if is_nilable { format!("{place} != nil") } else { String::new() }, &statements))
         }
-        Kind::List(_) | Kind::Map(_) | Kind::Key(..) => loaded(go_type, &place),
-    };
-    format!("{member} = {value}\n")
+        _ => format!("{member} = {}\n", value(package, base, field, route)),
+    }
+}
+
+/// The expression for a field whose conversion can't fail.
+fn value(package: &Package, base: &str, field: &Field, route: &[Hop]) -> String {
+    let (go_type, place) = (leaf(route), select(base, route));
+    match &field.kind {
+        Kind::Scalar(scalar) => package.receive(go_type, *scalar, &place),
+        Kind::Negated => format!("!{}", loaded(go_type, &place)),
+        Kind::Location if go_type.is_pointer() => format!("location.NormalizeNilable({place})"),
+        Kind::Location => format!("location.Normalize({place})"),
+        Kind::List(_) if package.models.is_enum(go_type.element()) => {
+            format!("pointer.FromEnumSlice({})", address(base, route))
+        }
+        Kind::Block(block) => format!("flatten{}({})", block.name, address(base, route)),
+        _ => loaded(go_type, &place),
+    }
 }
 
 /// Statements that copy into `state` what replies leave out, from `prior`.

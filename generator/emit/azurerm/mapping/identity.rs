@@ -95,6 +95,7 @@ struct FlattenView<'a> {
     function: &'a str,
     own: &'a OwnStruct<'a>,
     kind: String,
+    cases: Vec<(&'static str, String)>,
     ids: Option<String>,
 }
 
@@ -111,8 +112,15 @@ impl IdentityCode {
         block: &IdentityBlock,
         [request, reply]: [Option<&GoType>; 2],
     ) -> Option<Self> {
-        let planned = block.detected.model;
         let main = request.or(reply)?;
+        let ids = block.detected.ids.iter().map(|ids| [Step::Field(ids.field.clone())]);
+        let has_ids =
+            Helper::of(main).is_some() || ids.filter_map(|path| package.models.route(main, &path)).count() > 0;
+        let planned = match block.detected.model {
+            model if !has_ids && model != IdentityModel::User => IdentityModel::System,
+            IdentityModel::Unknown => IdentityModel::SystemAndUser,
+            model => model,
+        };
         let helper = Helper::of(main).or_else(|| HELPERS.into_iter().find(|helper| helper.offers == planned))?;
         let own = |go_type| OwnStruct::new(package, go_type, block, helper);
         let expand = match request.filter(|go_type| Helper::of(go_type).is_none()) {
@@ -199,7 +207,7 @@ impl<'a> OwnStruct<'a> {
         let kind = member(found.type_field.as_ref()?)?;
         let values = &found.type_values;
         let spellings = [
-            ("TypeNone", values.none.as_deref()),
+            ("TypeNone", values.none.as_deref().or(Some("None").filter(|_| *values == Default::default()))),
             (
                 "TypeSystemAssigned",
                 values.system.as_deref().or(Some("SystemAssigned")).filter(|_| helper.offers.offers_system()),
@@ -286,7 +294,13 @@ impl<'a> OwnStruct<'a> {
             }
             Some(_) => return None,
         };
-        let code = FlattenView { function, own: self, kind: read(&self.kind), ids }.to_string();
+        let (mut kind, mut cases) = (read(&self.kind), self.types.clone());
+        // The SDK normalises only its enums, and services spell these in several ways.
+        if self.kind.go_type.is_builtin("string") {
+            kind = format!("strings.ToLower(strings.ReplaceAll({kind}, \" \", \"\"))");
+            cases.iter_mut().for_each(|(_, value)| *value = value.to_lowercase().replace(' ', ""));
+        }
+        let code = FlattenView { function, own: self, kind, cases, ids }.to_string();
         Some(Converter { name: function.to_owned(), code })
     }
 }

@@ -94,11 +94,11 @@ func (r CdnFrontdoorProfileResource) Create() sdk.ResourceFunc {
 
 			if !metadata.Client.Features.SkipImportCheckOnCreateAndAllowOverwritingExistingResources {
 				existing, err := client.Get(ctx, id)
-				if err == nil {
-					return metadata.ResourceRequiresImport(r.ResourceType(), id)
+				if err != nil && !response.WasNotFound(existing.HttpResponse) {
+					return fmt.Errorf("checking for the presence of an existing %s: %+v", id, err)
 				}
 				if !response.WasNotFound(existing.HttpResponse) {
-					return fmt.Errorf("checking for an existing %s: %+v", id, err)
+					return metadata.ResourceRequiresImport(r.ResourceType(), id)
 				}
 			}
 
@@ -255,9 +255,10 @@ func expandCdnFrontdoorProfileModel(input CdnFrontdoorProfileModel) (*profiles.P
 }
 
 func flattenCdnFrontdoorProfileModel(input *profiles.Profile) (*CdnFrontdoorProfileModel, error) {
-	output := CdnFrontdoorProfileModel{}
-	output.Location = location.Normalize(input.Location)
-	output.Tags = pointer.From(input.Tags)
+	output := CdnFrontdoorProfileModel{
+		Location: location.Normalize(input.Location),
+		Tags:     pointer.From(input.Tags),
+	}
 
 	flattenedIdentity, err := identity.FlattenSystemAndUserAssignedMapToModel(input.Identity)
 	if err != nil {

@@ -210,11 +210,11 @@ func (r KubernetesClusterResource) Create() sdk.ResourceFunc {
 
 			if !metadata.Client.Features.SkipImportCheckOnCreateAndAllowOverwritingExistingResources {
 				existing, err := client.Get(ctx, id)
-				if err == nil {
-					return metadata.ResourceRequiresImport(r.ResourceType(), id)
+				if err != nil && !response.WasNotFound(existing.HttpResponse) {
+					return fmt.Errorf("checking for the presence of an existing %s: %+v", id, err)
 				}
 				if !response.WasNotFound(existing.HttpResponse) {
-					return fmt.Errorf("checking for an existing %s: %+v", id, err)
+					return metadata.ResourceRequiresImport(r.ResourceType(), id)
 				}
 			}
 
@@ -424,9 +424,10 @@ func expandKubernetesClusterModel(input KubernetesClusterModel) (*managedcluster
 }
 
 func flattenKubernetesClusterModel(input *managedclusters.ManagedCluster) (*KubernetesClusterModel, error) {
-	output := KubernetesClusterModel{}
-	output.Location = location.Normalize(input.Location)
-	output.Tags = pointer.From(input.Tags)
+	output := KubernetesClusterModel{
+		Location: location.Normalize(input.Location),
+		Tags:     pointer.From(input.Tags),
+	}
 
 	flattenedCustomerManagedKey, err := flattenKubernetesClusterCustomerManagedKey(input)
 	if err != nil {
@@ -475,10 +476,11 @@ func expandKubernetesClusterAgentPoolProfile(inputs []KubernetesClusterAgentPool
 func flattenKubernetesClusterAgentPoolProfile(inputs *[]managedclusters.ManagedClusterAgentPoolProfile) []KubernetesClusterAgentPoolProfileModel {
 	outputs := []KubernetesClusterAgentPoolProfileModel{}
 	for _, input := range pointer.From(inputs) {
-		output := KubernetesClusterAgentPoolProfileModel{}
-		output.Name = input.Name
-		output.Count = pointer.From(input.Count)
-		output.VmSize = pointer.From(input.VMSize)
+		output := KubernetesClusterAgentPoolProfileModel{
+			Name:   input.Name,
+			Count:  pointer.From(input.Count),
+			VmSize: pointer.From(input.VMSize),
+		}
 
 		outputs = append(outputs, output)
 	}
@@ -487,22 +489,6 @@ func flattenKubernetesClusterAgentPoolProfile(inputs *[]managedclusters.ManagedC
 }
 
 func expandKubernetesClusterCustomerManagedKey(blocks []KubernetesClusterCustomerManagedKeyModel, output *managedclusters.ManagedCluster) error {
-	if len(blocks) == 0 {
-		if output.Properties == nil {
-			output.Properties = &managedclusters.ManagedClusterProperties{}
-		}
-		if output.Properties.SecurityProfile == nil {
-			output.Properties.SecurityProfile = &managedclusters.ManagedClusterSecurityProfile{}
-		}
-		if output.Properties.SecurityProfile.AzureKeyVaultKms == nil {
-			output.Properties.SecurityProfile.AzureKeyVaultKms = &managedclusters.AzureKeyVaultKms{}
-		}
-		azureKeyVaultKms := output.Properties.SecurityProfile.AzureKeyVaultKms
-		azureKeyVaultKms.Enabled = pointer.To(false)
-		azureKeyVaultKms.KeyId = nil
-		return nil
-	}
-
 	if output.Properties == nil {
 		output.Properties = &managedclusters.ManagedClusterProperties{}
 	}
@@ -513,6 +499,12 @@ func expandKubernetesClusterCustomerManagedKey(blocks []KubernetesClusterCustome
 		output.Properties.SecurityProfile.AzureKeyVaultKms = &managedclusters.AzureKeyVaultKms{}
 	}
 	azureKeyVaultKms := output.Properties.SecurityProfile.AzureKeyVaultKms
+
+	if len(blocks) == 0 {
+		azureKeyVaultKms.Enabled = pointer.To(false)
+		azureKeyVaultKms.KeyId = nil
+		return nil
+	}
 
 	block := blocks[0]
 	key, err := keyvault.ParseNestedItemID(block.KeyVaultKeyId, keyvault.VersionTypeVersioned, keyvault.NestedItemTypeKey)
@@ -572,8 +564,9 @@ func flattenKubernetesClusterServicePrincipalProfile(input *managedclusters.Mana
 		return []KubernetesClusterServicePrincipalProfileModel{}
 	}
 
-	output := KubernetesClusterServicePrincipalProfileModel{}
-	output.ClientId = input.ClientId
+	output := KubernetesClusterServicePrincipalProfileModel{
+		ClientId: input.ClientId,
+	}
 
 	return []KubernetesClusterServicePrincipalProfileModel{output}
 }

@@ -163,11 +163,11 @@ func (r EventhubNamespaceResource) Create() sdk.ResourceFunc {
 
 			if !metadata.Client.Features.SkipImportCheckOnCreateAndAllowOverwritingExistingResources {
 				existing, err := client.Get(ctx, id)
-				if err == nil {
-					return metadata.ResourceRequiresImport(r.ResourceType(), id)
+				if err != nil && !response.WasNotFound(existing.HttpResponse) {
+					return fmt.Errorf("checking for the presence of an existing %s: %+v", id, err)
 				}
 				if !response.WasNotFound(existing.HttpResponse) {
-					return fmt.Errorf("checking for an existing %s: %+v", id, err)
+					return metadata.ResourceRequiresImport(r.ResourceType(), id)
 				}
 			}
 
@@ -370,10 +370,11 @@ func expandEventhubNamespaceModel(input EventhubNamespaceModel) (*namespaces.EHN
 }
 
 func flattenEventhubNamespaceModel(input *namespaces.EHNamespace) (*EventhubNamespaceModel, error) {
-	output := EventhubNamespaceModel{}
-	output.Location = location.NormalizeNilable(input.Location)
-	output.Sku = flattenEventhubNamespaceSku(input.Sku)
-	output.Tags = pointer.From(input.Tags)
+	output := EventhubNamespaceModel{
+		Location: location.NormalizeNilable(input.Location),
+		Sku:      flattenEventhubNamespaceSku(input.Sku),
+		Tags:     pointer.From(input.Tags),
+	}
 
 	flattenedCustomerManagedKey, err := flattenEventhubNamespaceCustomerManagedKey(input)
 	if err != nil {
@@ -404,8 +405,7 @@ func expandEventhubNamespaceCustomerManagedKey(blocks []EventhubNamespaceCustome
 	encryption := output.Properties.Encryption
 
 	items := make([]namespaces.KeyVaultProperties, 0, len(blocks))
-	for i := range blocks {
-		block := blocks[i]
+	for _, block := range blocks {
 		key, err := keyvault.ParseNestedItemID(block.KeyVaultKeyId, keyvault.VersionTypeAny, keyvault.NestedItemTypeKey)
 		if err != nil {
 			return err
@@ -415,7 +415,6 @@ func expandEventhubNamespaceCustomerManagedKey(blocks []EventhubNamespaceCustome
 		item.KeyVaultUri = pointer.To(key.KeyVaultBaseURL + "/")
 		item.KeyName = pointer.To(key.Name)
 		item.KeyVersion = pointer.ToOrNil(key.Version)
-		encryption.KeySource = pointer.To(namespaces.KeySourceMicrosoftPointKeyVault)
 
 		if block.UserAssignedIdentityId != "" {
 			if item.Identity == nil {
@@ -427,6 +426,7 @@ func expandEventhubNamespaceCustomerManagedKey(blocks []EventhubNamespaceCustome
 		items = append(items, item)
 	}
 	encryption.KeyVaultProperties = &items
+	encryption.KeySource = pointer.To(namespaces.KeySourceMicrosoftPointKeyVault)
 
 	return nil
 }
@@ -486,10 +486,11 @@ func flattenEventhubNamespaceSku(input *namespaces.Sku) []EventhubNamespaceSkuMo
 		return []EventhubNamespaceSkuModel{}
 	}
 
-	output := EventhubNamespaceSkuModel{}
-	output.Name = string(input.Name)
-	output.Capacity = pointer.From(input.Capacity)
-	output.Tier = pointer.FromEnum(input.Tier)
+	output := EventhubNamespaceSkuModel{
+		Name:     string(input.Name),
+		Capacity: pointer.From(input.Capacity),
+		Tier:     pointer.FromEnum(input.Tier),
+	}
 
 	return []EventhubNamespaceSkuModel{output}
 }

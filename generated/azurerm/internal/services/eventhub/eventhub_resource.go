@@ -94,11 +94,11 @@ func (r EventhubResource) Create() sdk.ResourceFunc {
 
 			if !metadata.Client.Features.SkipImportCheckOnCreateAndAllowOverwritingExistingResources {
 				existing, err := client.Get(ctx, id)
-				if err == nil {
-					return metadata.ResourceRequiresImport(r.ResourceType(), id)
+				if err != nil && !response.WasNotFound(existing.HttpResponse) {
+					return fmt.Errorf("checking for the presence of an existing %s: %+v", id, err)
 				}
 				if !response.WasNotFound(existing.HttpResponse) {
-					return fmt.Errorf("checking for an existing %s: %+v", id, err)
+					return metadata.ResourceRequiresImport(r.ResourceType(), id)
 				}
 			}
 

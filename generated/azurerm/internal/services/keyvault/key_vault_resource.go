@@ -112,11 +112,11 @@ func (r KeyVaultResource) Create() sdk.ResourceFunc {
 
 			if !metadata.Client.Features.SkipImportCheckOnCreateAndAllowOverwritingExistingResources {
 				existing, err := client.Get(ctx, id)
-				if err == nil {
-					return metadata.ResourceRequiresImport(r.ResourceType(), id)
+				if err != nil && !response.WasNotFound(existing.HttpResponse) {
+					return fmt.Errorf("checking for the presence of an existing %s: %+v", id, err)
 				}
 				if !response.WasNotFound(existing.HttpResponse) {
-					return fmt.Errorf("checking for an existing %s: %+v", id, err)
+					return metadata.ResourceRequiresImport(r.ResourceType(), id)
 				}
 			}
 
@@ -267,9 +267,10 @@ func expandKeyVaultModel(input KeyVaultModel) (*vaults.VaultCreateOrUpdateParame
 }
 
 func flattenKeyVaultModel(input *vaults.Vault) (*KeyVaultModel, error) {
-	output := KeyVaultModel{}
-	output.Location = location.NormalizeNilable(input.Location)
-	output.Tags = pointer.From(input.Tags)
+	output := KeyVaultModel{
+		Location: location.NormalizeNilable(input.Location),
+		Tags:     pointer.From(input.Tags),
+	}
 	output.Sku = flattenKeyVaultSku(&input.Properties.Sku)
 	output.TenantId = input.Properties.TenantId
 
@@ -295,8 +296,9 @@ func flattenKeyVaultSku(input *vaults.Sku) []KeyVaultSkuModel {
 		return []KeyVaultSkuModel{}
 	}
 
-	output := KeyVaultSkuModel{}
-	output.Name = string(input.Name)
+	output := KeyVaultSkuModel{
+		Name: string(input.Name),
+	}
 
 	return []KeyVaultSkuModel{output}
 }

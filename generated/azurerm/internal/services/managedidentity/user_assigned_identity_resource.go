@@ -96,11 +96,11 @@ func (r UserAssignedIdentityResource) Create() sdk.ResourceFunc {
 
 			if !metadata.Client.Features.SkipImportCheckOnCreateAndAllowOverwritingExistingResources {
 				existing, err := client.UserAssignedIdentitiesGet(ctx, id)
-				if err == nil {
-					return metadata.ResourceRequiresImport(r.ResourceType(), id)
+				if err != nil && !response.WasNotFound(existing.HttpResponse) {
+					return fmt.Errorf("checking for the presence of an existing %s: %+v", id, err)
 				}
 				if !response.WasNotFound(existing.HttpResponse) {
-					return fmt.Errorf("checking for an existing %s: %+v", id, err)
+					return metadata.ResourceRequiresImport(r.ResourceType(), id)
 				}
 			}
 
@@ -234,9 +234,10 @@ func expandUserAssignedIdentityModel(input UserAssignedIdentityModel) (*managedi
 }
 
 func flattenUserAssignedIdentityModel(input *managedidentities.Identity) (*UserAssignedIdentityModel, error) {
-	output := UserAssignedIdentityModel{}
-	output.Location = location.Normalize(input.Location)
-	output.Tags = pointer.From(input.Tags)
+	output := UserAssignedIdentityModel{
+		Location: location.Normalize(input.Location),
+		Tags:     pointer.From(input.Tags),
+	}
 
 	if props := input.Properties; props != nil {
 		output.ClientId = pointer.From(props.ClientId)

@@ -85,11 +85,11 @@ func (r ResourceGroupResource) Create() sdk.ResourceFunc {
 
 			if !metadata.Client.Features.SkipImportCheckOnCreateAndAllowOverwritingExistingResources {
 				existing, err := client.Get(ctx, id)
-				if err == nil {
-					return metadata.ResourceRequiresImport(r.ResourceType(), id)
+				if err != nil && !response.WasNotFound(existing.HttpResponse) {
+					return fmt.Errorf("checking for the presence of an existing %s: %+v", id, err)
 				}
 				if !response.WasNotFound(existing.HttpResponse) {
-					return fmt.Errorf("checking for an existing %s: %+v", id, err)
+					return metadata.ResourceRequiresImport(r.ResourceType(), id)
 				}
 			}
 
@@ -222,9 +222,10 @@ func expandResourceGroupModel(input ResourceGroupModel) (*resourcegroupssdk.Reso
 }
 
 func flattenResourceGroupModel(input *resourcegroupssdk.ResourceGroup) (*ResourceGroupModel, error) {
-	output := ResourceGroupModel{}
-	output.Location = location.Normalize(input.Location)
-	output.Tags = pointer.From(input.Tags)
+	output := ResourceGroupModel{
+		Location: location.Normalize(input.Location),
+		Tags:     pointer.From(input.Tags),
+	}
 
 	return &output, nil
 }

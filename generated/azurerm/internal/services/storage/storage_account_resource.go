@@ -135,11 +135,11 @@ func (r StorageAccountResource) Create() sdk.ResourceFunc {
 
 			if !metadata.Client.Features.SkipImportCheckOnCreateAndAllowOverwritingExistingResources {
 				existing, err := client.GetProperties(ctx, id, storageaccounts.DefaultGetPropertiesOperationOptions())
-				if err == nil {
-					return metadata.ResourceRequiresImport(r.ResourceType(), id)
+				if err != nil && !response.WasNotFound(existing.HttpResponse) {
+					return fmt.Errorf("checking for the presence of an existing %s: %+v", id, err)
 				}
 				if !response.WasNotFound(existing.HttpResponse) {
-					return fmt.Errorf("checking for an existing %s: %+v", id, err)
+					return metadata.ResourceRequiresImport(r.ResourceType(), id)
 				}
 			}
 
@@ -361,10 +361,11 @@ func expandStorageAccountModel(input StorageAccountModel) (*storageaccounts.Stor
 }
 
 func flattenStorageAccountModel(input *storageaccounts.StorageAccount) (*StorageAccountModel, error) {
-	output := StorageAccountModel{}
-	output.Location = location.Normalize(input.Location)
-	output.Kind = pointer.FromEnum(input.Kind)
-	output.Tags = pointer.From(input.Tags)
+	output := StorageAccountModel{
+		Location: location.Normalize(input.Location),
+		Kind:     pointer.FromEnum(input.Kind),
+		Tags:     pointer.From(input.Tags),
+	}
 
 	flattenedCustomerManagedKey, err := flattenStorageAccountCustomerManagedKey(input)
 	if err != nil {
@@ -386,22 +387,6 @@ func flattenStorageAccountModel(input *storageaccounts.StorageAccount) (*Storage
 }
 
 func expandStorageAccountCustomerManagedKey(blocks []StorageAccountCustomerManagedKeyModel, output *storageaccounts.StorageAccountCreateParameters) error {
-	if len(blocks) == 0 {
-		if output.Properties == nil {
-			output.Properties = &storageaccounts.StorageAccountPropertiesCreateParameters{}
-		}
-		if output.Properties.Encryption == nil {
-			output.Properties.Encryption = &storageaccounts.Encryption{}
-		}
-		encryption := output.Properties.Encryption
-		encryption.KeySource = pointer.To(storageaccounts.KeySourceMicrosoftPointStorage)
-		encryption.Keyvaultproperties = nil
-		if encryption.Identity != nil {
-			encryption.Identity.UserAssignedIdentity = nil
-		}
-		return nil
-	}
-
 	if output.Properties == nil {
 		output.Properties = &storageaccounts.StorageAccountPropertiesCreateParameters{}
 	}
@@ -409,6 +394,15 @@ func expandStorageAccountCustomerManagedKey(blocks []StorageAccountCustomerManag
 		output.Properties.Encryption = &storageaccounts.Encryption{}
 	}
 	encryption := output.Properties.Encryption
+
+	if len(blocks) == 0 {
+		encryption.KeySource = pointer.To(storageaccounts.KeySourceMicrosoftPointStorage)
+		encryption.Keyvaultproperties = nil
+		if encryption.Identity != nil {
+			encryption.Identity.UserAssignedIdentity = nil
+		}
+		return nil
+	}
 
 	block := blocks[0]
 	key, err := keyvault.ParseNestedItemID(block.KeyVaultKeyId, keyvault.VersionTypeAny, keyvault.NestedItemTypeKey)

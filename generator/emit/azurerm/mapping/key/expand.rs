@@ -19,6 +19,7 @@ struct ExpandView<'a> {
     blocks: String,
     holder: String,
     removal: String,
+    prepares_first: bool,
     prepare: String,
     unpack: &'a str,
     version: &'a str,
@@ -61,8 +62,13 @@ impl Site<'_> {
             }
             form => set(form.main_path(), "key.ID()", false)?,
         };
-        if let Some(switch) = &self.key.switch {
-            statements += &self.flip(switch, true, &mut ensured)?;
+        let mut after_list = String::new();
+        match &self.key.switch {
+            Some(switch) if self.list().is_some() && !switch.path.0.contains(&Step::Item) => {
+                after_list = self.flip(switch, true, &mut ensured.clone())?;
+            }
+            Some(switch) => statements += &self.flip(switch, true, &mut ensured)?,
+            None => {}
         }
         for field in block.arguments().filter(|field| field.attribute.role != Role::KeyUrl) {
             statements += &format!("\n{}", self.write_setting(field, &self.value(field), true, &mut ensured)?);
@@ -70,13 +76,16 @@ impl Site<'_> {
         let url = block.fields.iter().find(|field| field.attribute.role == Role::KeyUrl)?;
         let list = self.list().map(|Spot { base, route }| {
             let items = if leaf(&route).is_pointer() { "&items" } else { "items" };
-            (self.package.written(leaf(&route).element()), self.package.assign(&base, &route, items, &mut ensured))
+            let store = self.package.assign(&base, &route, items, &mut ensured) + &after_list;
+            (self.package.written(leaf(&route).element()), store)
         });
+        let (removal, prepares_first) = self.removal(name);
         let view = ExpandView {
             block,
             blocks: self.blocks_type(block),
             holder: self.package.written(self.holder),
-            removal: self.removal(name, &prepare),
+            removal,
+            prepares_first,
             prepare,
             unpack: if self.style == Style::Typed { "" } else { ".(map[string]interface{})" },
             version: &format!("{}, {}", self.value(url), KeyCode::version_type(self.key)),
@@ -123,22 +132,35 @@ impl Site<'_> {
         let flip = |on, ensured: &mut Ensured| {
             selector.and_then(|selector| self.flip(selector, on, ensured)).unwrap_or_default()
         };
+        // A selector with two positions is written either way, so what holds it is made first.
+        let shared = selector.filter(|selector| selector.off.is_some()).and_then(|selector| self.spot(&selector.path));
+        let shared =
+            shared.map(|spot| self.package.ensure(&spot.base, parents(&spot.route), ensured)).unwrap_or_default();
+        let is_reached = self.package.ensure(&base, parents(&route), &mut ensured.clone()).is_empty();
         let mut inside = ensured.clone();
         let given = assign(false, &mut inside) + &flip(true, &mut inside);
-        let cleared = if base == "item" && is_new_item { String::new() } else { self.package.clear(&base, &route) };
+        let cleared = match (base == "item" && is_new_item, is_reached) {
+            (true, _) => String::new(),
+            (false, true) => self.package.assign(&base, &route, &self.package.zero(leaf(&route)), ensured),
+            (false, false) => self.package.clear(&base, &route),
+        };
         let absent = cleared + &flip(false, &mut ensured.clone());
         let condition = format!("{value} != {}", if scalar == Scalar::String { "\"\"" } else { "0" });
-        Some(match absent.strip_prefix("if ").filter(|rest| rest.matches('\n').count() == 3) {
-            _ if absent.is_empty() => when(&condition, &given),
-            Some(rest) => format!("if {condition} {{\n{given}}} else if {rest}"),
-            None => format!("if {condition} {{\n{given}}} else {{\n{absent}}}\n"),
-        })
+        Some(
+            shared
+                + &match absent.strip_prefix("if ").filter(|rest| rest.matches('\n').count() == 3) {
+                    _ if absent.is_empty() => when(&condition, &given),
+                    Some(rest) => format!("if {condition} {{\n{given}}} else if {rest}"),
+                    None => format!("if {condition} {{\n{given}}} else {{\n{absent}}}\n"),
+                },
+        )
     }
 
     /// What happens when the block goes: the switch is turned off, and the key's fields are emptied.
-    fn removal(&self, name: &str, prepare: &str) -> String {
+    /// The flag says that it needs the anchor.
+    fn removal(&self, name: &str) -> (String, bool) {
         if self.key.removal == KeyRemoval::Forbidden {
-            return format!("return errors.New(\"`{name}` cannot be removed once it is set\")");
+            return (format!("return errors.New(\"`{name}` cannot be removed once it is set\")"), false);
         }
         let outermost = |path: &&PropertyPath| {
             let route = self.spot(&PropertyPath(before_item(path).to_vec()))?.route;
@@ -167,11 +189,12 @@ impl Site<'_> {
         let switch = self.key.switch.as_ref().filter(|switch| !switch.path.0.contains(&Step::Item));
         let is_own = self.anchor.last().is_some_and(|hop| hop.name != "Properties" && hop.go_type.is_pointer())
             && (KeyCode::paths(self.key).len() > 1 || routes.iter().any(|route| !leaf(route).is_pointer()));
-        let statements = match switch.and_then(|switch| self.flip(switch, false, &mut Ensured::new())) {
-            Some(off) => format!("{prepare}{off}{}", clear(&self.variable)),
+        let off = switch.and_then(|switch| self.flip(switch, false, &mut Ensured::new()));
+        let statements = match &off {
+            Some(off) => format!("{off}{}", clear(&self.variable)),
             None if is_own => self.package.clear("output", &self.anchor),
             None => guarded("output", &self.anchor, &clear(&select("output", &self.anchor))),
         };
-        statements + "return nil"
+        (statements + "return nil", off.is_some())
     }
 }

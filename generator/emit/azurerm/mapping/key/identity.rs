@@ -4,8 +4,10 @@ use askama::Template;
 
 use super::flatten::read_identity;
 use super::{KeyCode, Site, Spot, before_item};
+use crate::detect::IdentityBy;
 use crate::emit::azurerm::mapping::package::{Ensured, guarded, leaf, loaded, nil_checks, parents, select, when};
-use crate::emit::azurerm::mapping::{Field, Package, Style};
+use crate::emit::azurerm::mapping::{Field, Helper, Package, Style};
+use crate::model::Step;
 use crate::sdk::GoType;
 
 #[derive(Template)]
@@ -13,6 +15,7 @@ use crate::sdk::GoType;
 struct ExpandView<'a> {
     name: &'a str,
     holder: String,
+    assigned: Option<String>,
     prepare: String,
     list: Option<String>,
     statements: String,
@@ -29,11 +32,23 @@ struct FlattenView<'a> {
 }
 
 impl KeyCode {
-    pub fn expand_identity(&self, package: &Package, name: &str, field: &Field, holder: &GoType) -> Option<String> {
+    /// The function, and whether it returns an error. With `is_checked`, it refuses an identity that `holder` lacks.
+    pub fn expand_identity(
+        &self,
+        package: &Package,
+        name: &str,
+        field: &Field,
+        holder: &GoType,
+        is_checked: bool,
+    ) -> Option<(String, bool)> {
         let site = Site::new(package, Style::Typed, &self.plan, &[], holder, "output")?;
-        let (prepare, list) = site.approach("output", field, "return\n")?;
+        let is_checked = is_checked && self.plan.identity.as_ref()?.by == IdentityBy::ResourceId;
+        let assigned = assigned_identities(package, holder).filter(|_| is_checked);
+        let is_fallible = assigned.is_some();
+        let (prepare, list) = site.approach("output", field, if is_fallible { "return nil\n" } else { "return\n" })?;
         let statements = site.write_setting(field, "identityId", false, &mut Ensured::new())?;
-        Some(ExpandView { name, holder: package.written(holder.value()), prepare, list, statements }.to_string())
+        let view = ExpandView { name, holder: package.written(holder.value()), assigned, prepare, list, statements };
+        Some((view.to_string(), is_fallible))
     }
 
     pub fn flatten_identity(&self, package: &Package, name: &str, field: &Field, holder: &GoType) -> Option<String> {
@@ -47,6 +62,14 @@ impl KeyCode {
         let statements = guarded(&base, parents(&route), &read);
         Some(FlattenView { name, holder: package.written(holder.value()), prepare, list, statements }.to_string())
     }
+}
+
+/// A `range` clause that gives each user-assigned identity of `output` as `id`.
+fn assigned_identities(package: &Package, holder: &GoType) -> Option<String> {
+    let route = package.models.route(holder, &[Step::Field("identity".into())])?;
+    let helper = Helper::of(leaf(&route)).filter(|helper| helper.offers.offers_user())?;
+    let variables = if helper.name.ends_with("Map") { "id" } else { "_, id" };
+    Some(format!("{variables} := range {}.IdentityIds", loaded(leaf(&route), &select("output", &route))))
 }
 
 impl Site<'_> {

@@ -1,0 +1,29 @@
+//! Which variable a name means.
+
+use itertools::Itertools;
+
+use super::Node;
+
+/// The statement or parameter that declares the variable `name` as seen from a node.
+pub fn declaration<'a>(from: Node<'a>, name: &str) -> Option<Node<'a>> {
+    let scopes = std::iter::successors(from.parent(), |node| node.parent());
+    let mut earlier = scopes.flat_map(|scope| {
+        let members = scope.children().filter(|member| member.range().end <= from.range().start).collect_vec();
+        members.into_iter().rev()
+    });
+    earlier.find(|member| declares(*member, name))
+}
+
+pub fn declares(node: Node, name: &str) -> bool {
+    match node.kind() {
+        "short_var_declaration" | "range_clause" => {
+            node.field("left").is_some_and(|left| left.children().any(|own| own.text() == name))
+        }
+        "var_declaration" => node
+            .descendants()
+            .any(|spec| spec.is("var_spec") && spec.fields("name").iter().any(|own| own.text() == name)),
+        "for_clause" => node.children().any(|part| declares(part, name)),
+        "parameter_list" => node.parameters().iter().any(|parameter| parameter.name == name),
+        _ => false,
+    }
+}
