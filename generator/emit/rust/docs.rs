@@ -9,8 +9,12 @@ use crate::config::{KeyRemoval, KeyVersion};
 use crate::emit::{File, HEADER};
 use crate::example::hcl::{self, Body};
 use crate::example::{State, invent};
+use crate::model::PropertyPath;
 use crate::plan::{Attribute, IdentityBlock, KeyBlock, Object, Presence, ResourcePlan, Role, Type, Validator};
 use crate::report::inline_markdown;
+
+/// No object can have this name, though one may be called `identity`.
+const IDENTITY_ANCHOR: &str = "identity-block";
 
 /// The page of a resource, a companion or a data source.
 #[derive(Template)]
@@ -27,8 +31,8 @@ struct Page<'a> {
 }
 
 struct Section {
-    /// The object's name; `None` for the resource itself.
-    nested: Option<String>,
+    /// The anchor and the name of a nested object; `None` for the resource itself.
+    nested: Option<(String, String)>,
     groups: Vec<Group>,
 }
 
@@ -63,7 +67,7 @@ impl<'a> Page<'a> {
 fn resource_page(subject: &Subject, example: String) -> Result<String> {
     let plan = subject.plan;
     let mut page = Page::new(subject, &subject.terraform_type, "Resource", example);
-    page.paragraphs.extend((!plan.description.is_empty()).then(|| inline_markdown(&plan.description)));
+    page.paragraphs.extend(sentence(&plan.description));
     let [type_name, version] = [plan.type_name.as_str(), plan.api_version().as_str()].map(source::code);
     page.paragraphs.push(inline_markdown(&format!("Manages {type_name} through API version {version}.")));
     let nested = plan.objects[1..].iter().map(|object| section(plan, Some(&object.name), object));
@@ -113,13 +117,25 @@ fn import(subject: &Subject, name: &str) -> String {
 }
 
 fn section(plan: &ResourcePlan, nested: Option<&str>, object: &Object) -> Section {
-    let groups =
-        [("Required", Presence::Required), ("Optional", Presence::Optional), ("Read-only", Presence::Computed)];
-    let groups = groups.into_iter().map(|(title, presence)| {
-        let attributes = object.attributes.iter().filter(|attribute| attribute.presence == presence);
-        Group { title, lines: attributes.flat_map(|attribute| lines(plan, attribute)).collect() }
+    let headed = object.attributes.iter().map(|attribute| (heading(attribute), attribute));
+    let headed = headed.sorted_by_key(|(heading, _)| *heading).chunk_by(|(heading, _)| *heading);
+    let groups = headed.into_iter().map(|((.., title), members)| Group {
+        title,
+        lines: members.flat_map(|(_, attribute)| lines(plan, attribute, nested.is_none())).collect(),
     });
-    Section { nested: nested.map(str::to_owned), groups: groups.filter(|group| !group.lines.is_empty()).collect() }
+    Section { nested: nested.map(|name| (name.to_owned(), name.to_owned())), groups: groups.collect() }
+}
+
+/// The rank of an attribute's group, the union that the group stands for, and its title.
+fn heading(attribute: &Attribute) -> (u8, Option<&PropertyPath>, &'static str) {
+    let union = matches!(attribute.role, Role::Variant(_)).then_some(&attribute.path);
+    match (attribute.presence, union) {
+        (Presence::Required, None) => (0, None, "Required"),
+        (Presence::Required, _) => (1, union, "Exactly one of"),
+        (Presence::Optional, None) => (2, None, "Optional"),
+        (Presence::Optional, _) => (3, union, "At most one of"),
+        (Presence::Computed, _) => (4, None, "Read-only"),
+    }
 }
 
 fn identity_section(block: &IdentityBlock) -> Section {
@@ -134,14 +150,15 @@ fn identity_section(block: &IdentityBlock) -> Section {
         "`tenant_id` (string) The tenant of the system-assigned identity.",
     ];
     groups.push(group("Read-only", &exported));
-    Section { nested: Some("identity".to_owned()), groups }
+    Section { nested: Some((IDENTITY_ANCHOR.to_owned(), "identity".to_owned())), groups }
 }
 
-fn lines(plan: &ResourcePlan, attribute: &Attribute) -> Vec<String> {
+fn lines(plan: &ResourcePlan, attribute: &Attribute, at_top: bool) -> Vec<String> {
     let kind = type_name(plan, &attribute.kind);
-    let flags = [(attribute.sensitive, ", sensitive"), (matches!(attribute.role, Role::Identity(_)), ", block")];
+    let is_block = at_top && matches!(attribute.role, Role::Identity(_) | Role::Key(_));
+    let flags = [(attribute.sensitive, ", sensitive"), (is_block, ", block")];
     let flags: String = flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)).collect();
-    let description = (!attribute.description.trim().is_empty()).then(|| inline_markdown(&attribute.description));
+    let description = sentence(&attribute.description);
     let remarks = remarks(plan, attribute).into_iter().map(|remark| inline_markdown(&remark));
     let line =
         std::iter::once(format!("`{}` ({kind}{flags})", attribute.name)).chain(description).chain(remarks).join(" ");
@@ -149,12 +166,20 @@ fn lines(plan: &ResourcePlan, attribute: &Attribute) -> Vec<String> {
     std::iter::once(line).chain(twins.map(|(name, description)| format!("`{name}` (optional) {description}"))).collect()
 }
 
+/// A spec's description, with the full stop that many lack.
+fn sentence(description: &str) -> Option<String> {
+    let text = description.split_whitespace().join(" ");
+    let stop = if text.ends_with(['.', '?', '!', ':']) { "" } else { "." };
+    (!text.is_empty()).then(|| inline_markdown(&text) + stop)
+}
+
 fn type_name(plan: &ResourcePlan, kind: &Type) -> String {
     match kind {
-        Type::String | Type::Location | Type::Reference => "string".to_owned(),
+        Type::String | Type::Location => "string".to_owned(),
+        Type::Reference => "resource ID".to_owned(),
         Type::Json => "string of JSON".to_owned(),
         Type::Bool | Type::Integer | Type::Number => kind.to_string(),
-        Type::Identity => "[identity](#nested-identity)".to_owned(),
+        Type::Identity => format!("[identity](#nested-{IDENTITY_ANCHOR})"),
         Type::List(item) => format!("list of {}", type_name(plan, item)),
         Type::Map(item) => format!("map of {}", type_name(plan, item)),
         Type::Object(id) => format!("[{0}](#nested-{0})", plan[*id].name),
@@ -162,12 +187,9 @@ fn type_name(plan: &ResourcePlan, kind: &Type) -> String {
 }
 
 fn remarks(plan: &ResourcePlan, attribute: &Attribute) -> Vec<String> {
-    let mut remarks: Vec<_> = attribute.validators.iter().map(limit).collect();
-    match (&attribute.role, attribute.presence) {
-        (Role::Variant(_), Presence::Required) => remarks.push("A variant: set exactly one of these.".to_owned()),
-        (Role::Variant(_), Presence::Optional) => remarks.push("A variant: set at most one of these.".to_owned()),
-        (Role::Key(block), _) => remarks.extend(key_remarks(block).map(str::to_owned)),
-        _ => {}
+    let mut remarks = limits(&attribute.validators);
+    if let Role::Key(block) = &attribute.role {
+        remarks.extend(key_remarks(block).map(str::to_owned));
     }
     remarks.extend(
         attribute.default.iter().map(|json| format!("Azure's default is {}.", source::code(&json.to_string()))),
@@ -191,6 +213,18 @@ fn key_remarks(block: &KeyBlock) -> impl Iterator<Item = &'static str> {
         KeyRemoval::Forbidden => Some("Once set, the key cannot be removed."),
     };
     version.into_iter().chain(removal)
+}
+
+fn limits(validators: &[Validator]) -> Vec<String> {
+    let (sentence, rest) = match validators {
+        [Validator::Minimum(least), Validator::Maximum(most), rest @ ..] => (format!("From {least} to {most}."), rest),
+        [Validator::MinLength(least), Validator::MaxLength(most), rest @ ..] => {
+            (format!("From {least} to {most} characters."), rest)
+        }
+        [only, rest @ ..] => (limit(only), rest),
+        [] => return Vec::new(),
+    };
+    std::iter::once(sentence).chain(limits(rest)).collect()
 }
 
 fn limit(validator: &Validator) -> String {

@@ -76,13 +76,11 @@ impl RoleAssignment {
             .doc("The principal that gets the role."),
         Attribute::optional("principal_type", Type::String)
             .default("\"User\"")
-            .validate(
-                &[
-                    Validator::KnownValues(
-                        &["Device", "ForeignGroup", "Group", "ServicePrincipal", "User"],
-                    ),
-                ],
-            )
+            .validate(&[
+                Validator::KnownValues(
+                    &["Device", "ForeignGroup", "Group", "ServicePrincipal", "User"],
+                ),
+            ])
             .doc("What the principal is."),
         Attribute::required("role_definition_id", Type::String)
             .force_new()

@@ -14,14 +14,12 @@ use armsmith_runtime::{
 
 pub static RESOURCE: Resource = CdnFrontdoorProfile::DEFINITION
     .doc("A group of Front Door or CDN endpoints that share a pricing tier.")
-    .patchable(
-        &[
-            "/identity",
-            "/properties/logScrubbing",
-            "/properties/originResponseTimeoutSeconds",
-            "/tags",
-        ],
-    );
+    .patchable(&[
+        "/identity",
+        "/properties/logScrubbing",
+        "/properties/originResponseTimeoutSeconds",
+        "/tags",
+    ]);
 
 /// The ID of one `arm_cdn_frontdoor_profile`.
 pub struct CdnFrontdoorProfileId {
@@ -214,17 +212,13 @@ pub struct Sku {
 impl Sku {
     const SCHEMA: &[Attribute] = &[
         Attribute::optional("name", Type::String)
-            .validate(
-                &[
-                    Validator::KnownValues(
-                        &[
-                            "Premium_AzureFrontDoor",
-                            "Standard_AzureFrontDoor",
-                            "Standard_Microsoft",
-                        ],
-                    ),
-                ],
-            )
+            .validate(&[
+                Validator::KnownValues(&[
+                    "Premium_AzureFrontDoor",
+                    "Standard_AzureFrontDoor",
+                    "Standard_Microsoft",
+                ]),
+            ])
             .doc("The name of the tier."),
     ];
 }
@@ -254,13 +248,11 @@ pub struct ScrubbingRule {
 impl ScrubbingRule {
     const SCHEMA: &[Attribute] = &[
         Attribute::required("match_variable", Type::String)
-            .validate(
-                &[
-                    Validator::KnownValues(
-                        &["QueryStringArgNames", "RequestIPAddress", "RequestUri"],
-                    ),
-                ],
-            )
+            .validate(&[
+                Validator::KnownValues(
+                    &["QueryStringArgNames", "RequestIPAddress", "RequestUri"],
+                ),
+            ])
             .doc("The part of the request."),
         Attribute::optional("selector", Type::String).doc("Which items of that part."),
         Attribute::optional("selector_match_operator", Type::String)

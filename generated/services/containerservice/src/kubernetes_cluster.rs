@@ -86,15 +86,13 @@ impl KubernetesCluster {
         Attribute::computed("id", Type::String).doc("The ID of the managed cluster."),
         Attribute::required("name", Type::String)
             .force_new()
-            .validate(
-                &[
-                    Validator::Pattern(
-                        "^[a-zA-Z0-9]$|^[a-zA-Z0-9][-_a-zA-Z0-9]{0,61}[a-zA-Z0-9]$",
-                    ),
-                    Validator::MinLength(1),
-                    Validator::MaxLength(63),
-                ],
-            )
+            .validate(&[
+                Validator::Pattern(
+                    "^[a-zA-Z0-9]$|^[a-zA-Z0-9][-_a-zA-Z0-9]{0,61}[a-zA-Z0-9]$",
+                ),
+                Validator::MinLength(1),
+                Validator::MaxLength(63),
+            ])
             .doc("The name of the cluster."),
         Attribute::required("resource_group_name", Type::String)
             .force_new()

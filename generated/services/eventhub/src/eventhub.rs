@@ -90,13 +90,11 @@ impl Eventhub {
         Attribute::computed("partition_ids", Type::List(&Type::String))
             .doc("The IDs of its partitions."),
         Attribute::optional("status", Type::String)
-            .validate(
-                &[
-                    Validator::OneOf(
-                        &["Active", "Disabled", "ReceiveDisabled", "SendDisabled"],
-                    ),
-                ],
-            )
+            .validate(&[
+                Validator::OneOf(
+                    &["Active", "Disabled", "ReceiveDisabled", "SendDisabled"],
+                ),
+            ])
             .doc("Whether it takes and serves events."),
         Attribute::optional("user_metadata", Type::String).doc("A note of your own."),
     ];

@@ -88,13 +88,11 @@ impl EventhubNamespace {
         Attribute::computed("id", Type::String).doc("The ID of the namespace."),
         Attribute::required("name", Type::String)
             .force_new()
-            .validate(
-                &[
-                    Validator::Pattern("^[a-zA-Z][a-zA-Z0-9-]{6,50}[a-zA-Z0-9]$"),
-                    Validator::MinLength(6),
-                    Validator::MaxLength(50),
-                ],
-            )
+            .validate(&[
+                Validator::Pattern("^[a-zA-Z][a-zA-Z0-9-]{6,50}[a-zA-Z0-9]$"),
+                Validator::MinLength(6),
+                Validator::MaxLength(50),
+            ])
             .doc("The name of the namespace, unique across Azure."),
         Attribute::required("resource_group_name", Type::String)
             .force_new()

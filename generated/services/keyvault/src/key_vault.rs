@@ -14,22 +14,20 @@ use armsmith_runtime::{
 
 pub static RESOURCE: Resource = KeyVault::DEFINITION
     .doc("A store for keys, secrets and certificates.")
-    .patchable(
-        &[
-            "/properties/accessPolicies",
-            "/properties/createMode",
-            "/properties/enablePurgeProtection",
-            "/properties/enableRbacAuthorization",
-            "/properties/enableSoftDelete",
-            "/properties/enabledForDiskEncryption",
-            "/properties/networkAcls",
-            "/properties/publicNetworkAccess",
-            "/properties/sku",
-            "/properties/softDeleteRetentionInDays",
-            "/properties/tenantId",
-            "/tags",
-        ],
-    )
+    .patchable(&[
+        "/properties/accessPolicies",
+        "/properties/createMode",
+        "/properties/enablePurgeProtection",
+        "/properties/enableRbacAuthorization",
+        "/properties/enableSoftDelete",
+        "/properties/enabledForDiskEncryption",
+        "/properties/networkAcls",
+        "/properties/publicNetworkAccess",
+        "/properties/sku",
+        "/properties/softDeleteRetentionInDays",
+        "/properties/tenantId",
+        "/tags",
+    ])
     .soft_delete(
         &SoftDelete {
             deleted: "/subscriptions/{subscription_id}/providers/Microsoft.KeyVault/locations/{location}/deletedVaults/{name}",
@@ -349,52 +347,42 @@ pub struct Permissions {
 impl Permissions {
     const SCHEMA: &[Attribute] = &[
         Attribute::optional("certificates", Type::List(&Type::String))
-            .validate(
-                &[
-                    Validator::KnownValues(
-                        &[
-                            "all",
-                            "create",
-                            "delete",
-                            "get",
-                            "import",
-                            "list",
-                            "purge",
-                            "recover",
-                            "update",
-                        ],
-                    ),
-                ],
-            )
+            .validate(&[
+                Validator::KnownValues(&[
+                    "all",
+                    "create",
+                    "delete",
+                    "get",
+                    "import",
+                    "list",
+                    "purge",
+                    "recover",
+                    "update",
+                ]),
+            ])
             .doc("What is allowed on certificates."),
         Attribute::optional("keys", Type::List(&Type::String))
-            .validate(
-                &[
-                    Validator::KnownValues(
-                        &[
-                            "all",
-                            "create",
-                            "delete",
-                            "get",
-                            "list",
-                            "purge",
-                            "recover",
-                            "unwrapKey",
-                            "update",
-                            "wrapKey",
-                        ],
-                    ),
-                ],
-            )
+            .validate(&[
+                Validator::KnownValues(&[
+                    "all",
+                    "create",
+                    "delete",
+                    "get",
+                    "list",
+                    "purge",
+                    "recover",
+                    "unwrapKey",
+                    "update",
+                    "wrapKey",
+                ]),
+            ])
             .doc("What is allowed on keys."),
         Attribute::optional("secrets", Type::List(&Type::String))
-            .validate(
-                &[
-                    Validator::KnownValues(
-                        &["all", "delete", "get", "list", "purge", "recover", "set"],
-                    ),
-                ],
-            )
+            .validate(&[
+                Validator::KnownValues(
+                    &["all", "delete", "get", "list", "purge", "recover", "set"],
+                ),
+            ])
             .doc("What is allowed on secrets."),
     ];
 }

@@ -303,13 +303,11 @@ impl KeyProps {
         Attribute::optional("key_size", Type::Integer)
             .doc("The length of the key in bits."),
         Attribute::optional("kty", Type::String)
-            .validate(
-                &[
-                    Validator::KnownValues(
-                        &["EC", "EC-HSM", "RSA", "RSA-HSM", "oct", "oct-HSM"],
-                    ),
-                ],
-            )
+            .validate(&[
+                Validator::KnownValues(
+                    &["EC", "EC-HSM", "RSA", "RSA-HSM", "oct", "oct-HSM"],
+                ),
+            ])
             .doc("The kind of key."),
         Attribute::optional("reuse_key", Type::Bool).doc("Keeps the key on renewal."),
     ];

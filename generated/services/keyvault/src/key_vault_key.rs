@@ -114,33 +114,27 @@ impl KeyVaultKey {
             .volatile()
             .doc("The public part of the key."),
         Attribute::optional("key_ops", Type::List(&Type::String))
-            .validate(
-                &[
-                    Validator::KnownValues(
-                        &[
-                            "decrypt",
-                            "encrypt",
-                            "import",
-                            "sign",
-                            "unwrapKey",
-                            "verify",
-                            "wrapKey",
-                        ],
-                    ),
-                ],
-            )
+            .validate(&[
+                Validator::KnownValues(&[
+                    "decrypt",
+                    "encrypt",
+                    "import",
+                    "sign",
+                    "unwrapKey",
+                    "verify",
+                    "wrapKey",
+                ]),
+            ])
             .doc("What the key may be used for."),
         Attribute::optional("key_size", Type::Integer)
             .unreturned()
             .doc("The length of the key in bits."),
         Attribute::required("kty", Type::String)
-            .validate(
-                &[
-                    Validator::KnownValues(
-                        &["EC", "EC-HSM", "RSA", "RSA-HSM", "oct", "oct-HSM"],
-                    ),
-                ],
-            )
+            .validate(&[
+                Validator::KnownValues(
+                    &["EC", "EC-HSM", "RSA", "RSA-HSM", "oct", "oct-HSM"],
+                ),
+            ])
             .doc("The kind of key."),
         Attribute::computed("managed", Type::Bool)
             .volatile()

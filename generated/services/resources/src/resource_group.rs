@@ -56,13 +56,11 @@ impl ResourceGroup {
         Attribute::computed("id", Type::String).doc("The ID of the resourcegroup."),
         Attribute::required("name", Type::String)
             .force_new()
-            .validate(
-                &[
-                    Validator::Pattern("^[-\\w\\._\\(\\)]+$"),
-                    Validator::MinLength(1),
-                    Validator::MaxLength(90),
-                ],
-            )
+            .validate(&[
+                Validator::Pattern("^[-\\w\\._\\(\\)]+$"),
+                Validator::MinLength(1),
+                Validator::MaxLength(90),
+            ])
             .doc("The name of the group."),
         Attribute::required("location", Type::Location)
             .force_new()

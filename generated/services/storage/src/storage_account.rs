@@ -15,20 +15,18 @@ use armsmith_runtime::{
 
 pub static RESOURCE: Resource = StorageAccount::DEFINITION
     .doc("An account for blobs, files, queues and tables.")
-    .patchable(
-        &[
-            "/identity",
-            "/kind",
-            "/properties/accessTier",
-            "/properties/allowBlobPublicAccess",
-            "/properties/encryption",
-            "/properties/minimumTlsVersion",
-            "/properties/networkAcls",
-            "/properties/supportsHttpsTrafficOnly",
-            "/sku",
-            "/tags",
-        ],
-    );
+    .patchable(&[
+        "/identity",
+        "/kind",
+        "/properties/accessTier",
+        "/properties/allowBlobPublicAccess",
+        "/properties/encryption",
+        "/properties/minimumTlsVersion",
+        "/properties/networkAcls",
+        "/properties/supportsHttpsTrafficOnly",
+        "/sku",
+        "/tags",
+    ]);
 
 /// The ID of one `arm_storage_account`.
 pub struct StorageAccountId {
@@ -101,13 +99,11 @@ impl StorageAccount {
         Attribute::computed("id", Type::String).doc("The ID of the storage account."),
         Attribute::required("name", Type::String)
             .force_new()
-            .validate(
-                &[
-                    Validator::Pattern("^[a-z0-9]+$"),
-                    Validator::MinLength(3),
-                    Validator::MaxLength(24),
-                ],
-            )
+            .validate(&[
+                Validator::Pattern("^[a-z0-9]+$"),
+                Validator::MinLength(3),
+                Validator::MaxLength(24),
+            ])
             .doc("The name of the account, unique across Azure."),
         Attribute::required("resource_group_name", Type::String)
             .force_new()
@@ -130,19 +126,15 @@ impl StorageAccount {
         Attribute::optional("is_hns_enabled", Type::Bool)
             .doc("Gives the account a hierarchical namespace."),
         Attribute::required("kind", Type::String)
-            .validate(
-                &[
-                    Validator::KnownValues(
-                        &[
-                            "BlobStorage",
-                            "BlockBlobStorage",
-                            "FileStorage",
-                            "Storage",
-                            "StorageV2",
-                        ],
-                    ),
-                ],
-            )
+            .validate(&[
+                Validator::KnownValues(&[
+                    "BlobStorage",
+                    "BlockBlobStorage",
+                    "FileStorage",
+                    "Storage",
+                    "StorageV2",
+                ]),
+            ])
             .doc("The generation and purpose of the account."),
         Attribute::required("location", Type::Location)
             .force_new()
@@ -416,13 +408,11 @@ pub struct Sku {
 impl Sku {
     const SCHEMA: &[Attribute] = &[
         Attribute::required("name", Type::String)
-            .validate(
-                &[
-                    Validator::KnownValues(
-                        &["Premium_LRS", "Standard_GRS", "Standard_LRS", "Standard_ZRS"],
-                    ),
-                ],
-            )
+            .validate(&[
+                Validator::KnownValues(
+                    &["Premium_LRS", "Standard_GRS", "Standard_LRS", "Standard_ZRS"],
+                ),
+            ])
             .doc("The name of the tier."),
         Attribute::computed("tier", Type::String)
             .doc("The performance that the name implies."),
