@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use heck::ToUpperCamelCase;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::packages::{Package, Packages};
 use super::rule::Edit;
@@ -99,6 +99,11 @@ impl Member<'_> {
 
     pub fn is_named(&self) -> bool {
         self.enumeration.name.is_some()
+    }
+
+    /// The Go SDK makes strings of an enum that has no name, whatever it holds.
+    pub fn is_numeric(&self) -> bool {
+        self.is_named() && self.enumeration.values.iter().any(Value::is_number)
     }
 
     pub fn is_in(&self, package: &Package) -> bool {

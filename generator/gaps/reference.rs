@@ -5,7 +5,7 @@ use crate::report::{Block, View};
 
 pub fn describe(rule: &Rule) -> View {
     let paragraphs = rule.explanation.split("\n\n").map(|text| Block::Paragraph(text.to_owned()));
-    let blocks = [Block::Heading(rule.id.to_owned()), Block::Paragraph(rule.summary.to_owned())];
+    let blocks = [Block::Paragraph(rule.summary.to_owned())];
     let cost = Target::ALL.map(|target| format!("{} for `{target}`", severity(rule, target))).join(", ");
     View::new(rule.id, format!("At worst: {cost}."), blocks.into_iter().chain(paragraphs).collect())
 }

@@ -115,6 +115,11 @@ impl Defect {
         self
     }
 
+    /// Makes it degrading at most, unless it `stops_the_import` into the Go SDK.
+    pub fn blocking_if(self, stops_the_import: bool) -> Self {
+        if stops_the_import { self } else { Self { limit: self.limit.min(Severity::Degrading), ..self } }
+    }
+
     /// Makes it a note unless `costly`.
     pub fn note_unless(self, costly: bool) -> Self {
         if costly { self } else { Self { limit: Severity::Note, ..self } }

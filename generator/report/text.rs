@@ -8,6 +8,7 @@ use super::{Block, Finding, Level, Place, Table, View};
 
 const WIDTH: usize = 100;
 const MAX_RELATED: usize = 5;
+const LINES_IN_A_ROW: usize = 12;
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
 
@@ -123,15 +124,28 @@ fn finding(finding: &Finding) -> String {
     if let Some(excerpt) = &finding.excerpt {
         lines.extend(excerpt.lines().map(|line| format!("  {}", one_line(&line))));
     }
-    let related = finding.related.iter().take(MAX_RELATED);
-    let unlisted = finding.related.len().saturating_sub(MAX_RELATED);
-    let facts = related
-        .map(|at| ("see", place(at)))
-        .chain((unlisted > 0).then(|| ("see", format!("{unlisted} more in `--format json`"))))
+    let facts = further_places(finding)
+        .into_iter()
+        .map(|text| ("see", text))
         .chain(finding.facts().map(|(label, text)| (label, one_line(text))))
         .chain([("fingerprint", one_line(&finding.fingerprint))]);
     lines.push(labelled("  ", facts));
     lines.join("\n")
+}
+
+/// A few are given in full. Many, in the finding's own file, are given by their lines.
+fn further_places(finding: &Finding) -> Vec<String> {
+    let related = &finding.related;
+    let line_in_own_file =
+        |at: &Place| at.line.filter(|_| finding.place.as_ref().is_some_and(|own| own.file == at.file));
+    let lines: Option<Vec<_>> = related.iter().map(line_in_own_file).collect();
+    if let Some(lines) = lines.filter(|lines| lines.len() > MAX_RELATED) {
+        let rows = lines.chunks(LINES_IN_A_ROW).map(|row| format!("lines {}", row.iter().join(", ")));
+        return rows.collect();
+    }
+    let unlisted = related.len().saturating_sub(MAX_RELATED);
+    let rest = (unlisted > 0).then(|| format!("{unlisted} more in `--format json`"));
+    related.iter().take(MAX_RELATED).map(place).chain(rest).collect()
 }
 
 fn place(place: &Place) -> String {

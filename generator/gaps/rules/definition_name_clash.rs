@@ -15,11 +15,11 @@ fn check(context: &Context) -> Vec<Defect> {
     let objects = context.schemas().filter(|(_, schema)| !schema.properties().is_empty());
     let by_name = objects.filter_map(|(id, schema)| Some((schema.name.as_ref()?, id))).into_group_map();
     let members = |id: SchemaId| api[id].properties().iter().map(|property| &property.name);
-    let differ = |&(a, b): &(SchemaId, SchemaId)| !members(a).eq(members(b));
-    let meet = |&(a, b): &(SchemaId, SchemaId)| context.packages.iter().any(|one| one.holds(a) && one.holds(b));
+    let differ = |&[a, b]: &[SchemaId; 2]| !members(a).eq(members(b));
+    let meet = |&[a, b]: &[SchemaId; 2]| context.packages.iter().any(|one| one.holds(a) && one.holds(b));
     let defects = by_name.into_iter().filter_map(|(name, mut twins)| {
         twins.sort_by_key(|&id| (!api.own_files.contains(&api[id].origin.file), &api[id].origin));
-        let (first, second) = twins.into_iter().tuple_combinations().filter(differ).find(meet)?;
+        let [first, second] = twins.into_iter().array_combinations().filter(differ).find(meet)?;
         let message = format!("`{name}` is also defined in another file, with other properties.");
         let defect = Defect::new(Scope::Used(vec![first, second]), &api[first].origin, message, "Rename one of them.");
         Some(defect.related([api[second].origin.clone()]))

@@ -6,9 +6,10 @@ pub static RULE: Rule = Rule {
     summary: "Enums with different values have the same name.",
     explanation: "The Go SDK keeps one constant type per name in a package, so it merges their values, and validation \
         built on it accepts values that the field doesn't take. The gap is a note unless one resource type \
-        uses two of them and can write one.\n\n\
+        uses two of them and can write one. If one package would hold one of numbers and one of \
+        strings, the importer stops, and loses the whole API version.\n\n\
         Give each its own name in `x-ms-enum`, or make them one definition.",
-    cost: Cost::only(Azurerm, Degrading),
+    cost: Cost::only(Azurerm, Blocking),
     check: Check::Api(check),
 };
 
@@ -32,7 +33,11 @@ fn clash(context: &Context, group: &[Member]) -> Defect {
         any_differ(used.iter().copied()) && used.iter().flat_map(|member| &member.schemas).any(sends)
     };
     let mixed = uses.into_group_map().into_iter().filter(is_mixed).map(|(user, _)| user).collect_vec();
-    let costly = !mixed.is_empty();
+    let is_mixed_in =
+        |package| !group.iter().filter(|member| member.is_in(package)).map(Member::is_numeric).all_equal();
+    let stops_the_import =
+        !group.iter().map(Member::is_numeric).all_equal() && context.packages.iter().any(is_mixed_in);
+    let costly = stops_the_import || !mixed.is_empty();
     let scope = if costly { Scope::Resources(mixed) } else { Scope::Used(group.iter().flat_map(schemas).collect()) };
 
     let first = group.iter().find(|member| is_own(member)).unwrap_or(&group[0]);
@@ -46,6 +51,7 @@ fn clash(context: &Context, group: &[Member]) -> Defect {
         .related(others.map(|member| member.origin().clone()))
         .patch(if mechanical { context.enums().rename(renamed) } else { Vec::new() })
         .note_unless(costly)
+        .blocking_if(stops_the_import)
 }
 
 #[test]
@@ -54,4 +60,12 @@ fn the_same_values_in_another_order_are_no_clash() {
     let spec = |values| Spec::property(kind(["a", "b"])).set("/definitions/Settings/properties/other", kind(values));
     assert_eq!(spec(["c", "d"]).fixes(&RULE, FIELD).cost.azurerm, Some(Degrading));
     spec(["b", "a"]).passes(&RULE);
+}
+
+#[test]
+fn numbers_and_strings_under_one_name_block() {
+    let kind = |kind, value| json!({"type": kind, "enum": [value], "x-ms-enum": {"name": "Kind"}});
+    let spec = Spec::property(kind("string", json!("a")));
+    let spec = spec.set("/definitions/Settings/properties/other", kind("integer", json!(1)));
+    assert_eq!(spec.fixes(&RULE, FIELD).cost.azurerm, Some(Blocking));
 }

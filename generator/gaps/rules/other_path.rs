@@ -22,14 +22,8 @@ fn check(context: &Context) -> Vec<Defect> {
 
 #[test]
 fn a_second_scope_is_found() {
-    use crate::read::testing::{WIDGET_PATH, api, widget_spec};
-
-    let mut spec = widget_spec(json!({ "Widget": { "properties": { "size": { "type": "string" } } } }));
-    let found = |spec: &serde_json::Value| {
-        let gaps = crate::gaps::check(&api(spec.clone()), crate::gaps::Severity::Note);
-        gaps.iter().filter(|gap| gap.rule.id == RULE.id).count()
-    };
-    assert_eq!(found(&spec), 0);
-    spec["paths"]["/providers/Contoso.Factory/widgets/{widgetName}"] = spec["paths"][WIDGET_PATH].clone();
-    assert_eq!(found(&spec), 1);
+    let name = json!({"name": "name", "in": "path", "required": true, "type": "string"});
+    let operation = json!({"parameters": [name], "responses": {"200": {}}});
+    let other = "/paths/~1subscriptions~1{id}~1providers~1Contoso.Factory~1widgets~1{name}";
+    Spec::widget().set(other, json!({"put": operation, "get": operation})).finds(&RULE, &format!("{other}/put"));
 }

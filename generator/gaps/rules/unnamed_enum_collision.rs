@@ -6,8 +6,8 @@ pub static RULE: Rule = Rule {
     explanation: "An enum with no `x-ms-enum` name is named after its property. When the operations of one tag reach \
         two such enums with different values, the Go SDK would need two constant types of one name in one \
         package. That has kept whole API versions out of the SDK, and with them every feature that they add, \
-        wherever in the version the enums lie. The `rust` target names nothing after an enum, and is not \
-        concerned.\n\n\
+        wherever in the version the enums lie. Newer importers merge the values instead, so a version \
+        that is asked for anew may get in. The `rust` target names nothing after an enum, and is not concerned.\n\n\
         Give each enum a name of its own.",
     cost: Cost::only(Azurerm, Blocking),
     check: Check::Api(check),
