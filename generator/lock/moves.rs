@@ -8,11 +8,10 @@ use crate::plan::{Move, Presence};
 type Entry<'a> = (&'a String, &'a AttributeOutline);
 
 impl LockedResource {
-    /// The moves so far, then those from the locked plan to `new`.
+    /// The moves so far, then those from the locked plan to `new`. Their count is the schema's version, so none is dropped.
     pub fn moves_to(&self, new: &Outline) -> Vec<Move> {
         let latest = self.plan.as_ref().map(|old| between(old, new)).unwrap_or_default();
-        // Once its old address is in use again, a move would take a current state's value away.
-        self.moved.iter().cloned().chain(latest).filter(|moved| !new.attributes.contains_key(&moved.from)).collect()
+        self.moved.iter().cloned().chain(latest).collect()
     }
 }
 

@@ -44,7 +44,7 @@ pub(crate) trait Lifecycle: Send + Sync {
 
     fn schema(&self) -> Schema;
 
-    /// The old and new addresses of arguments that earlier states have elsewhere.
+    /// The old and new addresses of arguments that earlier states have elsewhere. A state of version `n` has had the first `n`.
     fn moved(&self) -> &[(&str, &str)] {
         &[]
     }

@@ -7,9 +7,6 @@ use crate::diagnostic::{Diagnostic, Path, Step};
 use crate::model::Json;
 use crate::schema::{Attribute, Presence, Role, Type};
 
-/// The version of every resource's schema. A state is upgraded by its shape, not by this number.
-pub(super) const SCHEMA_VERSION: i64 = 0;
-
 const MARKDOWN: i32 = 1;
 
 #[derive(Clone, Copy)]
@@ -20,13 +17,13 @@ enum Nesting {
     Map = 4,
 }
 
-pub(super) fn resource(attributes: &[Attribute], description: &str) -> proto::Schema {
+pub(super) fn resource(attributes: &[Attribute], description: &str, version: usize) -> proto::Schema {
     let is_block = |attribute: &&Attribute| attribute.is_feature() || matches!(attribute.role, Role::Timeouts);
     let block = proto::Block {
         block_types: attributes.iter().filter(is_block).map(nested_block).collect(),
         ..block(attributes.iter().filter(|attribute| !is_block(attribute)), description)
     };
-    proto::Schema { version: SCHEMA_VERSION, block: Some(block) }
+    proto::Schema { version: version as i64, block: Some(block) }
 }
 
 /// Takes the ID's arguments and exports the rest. The resource's schema has the descriptions, and
@@ -44,7 +41,7 @@ pub(super) fn data_source(attributes: &[Attribute]) -> proto::Schema {
             _ => block.attributes.push(export(attribute)),
         }
     }
-    proto::Schema { version: SCHEMA_VERSION, block: Some(block) }
+    proto::Schema { version: 0, block: Some(block) }
 }
 
 fn block<'a>(attributes: impl Iterator<Item = &'a Attribute>, description: &str) -> proto::Block {

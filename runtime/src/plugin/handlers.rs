@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use tokio_util::sync::CancellationToken;
 use tonic::Status;
 
-use super::describe::{self, SCHEMA_VERSION};
+use super::describe;
 use super::messages as proto;
 use super::upgrade::{relocate, upgrade};
 use super::wire::{decode, encode};
@@ -32,18 +32,17 @@ impl Plugin {
     }
 
     pub fn schemas(&self) -> Answer<proto::SchemaResponse> {
-        let resources = self
-            .catalog
-            .resources
-            .iter()
-            .map(|(name, kind)| (name.clone(), describe::resource(&kind.schema().attributes, &kind.description())));
+        // Unless the version rises, Terraform strips a moved argument from a state before it asks for the upgrade.
+        let resources = self.catalog.resources.iter().map(|(name, kind)| {
+            (name.clone(), describe::resource(&kind.schema().attributes, &kind.description(), kind.moved().len()))
+        });
         let data_sources = self
             .catalog
             .data_sources
             .iter()
             .map(|(name, kind)| (name.clone(), describe::data_source(&exports(kind.as_ref()))));
         Ok(proto::SchemaResponse {
-            provider: Some(describe::resource(settings::SCHEMA, "")),
+            provider: Some(describe::resource(settings::SCHEMA, "", 0)),
             resource_schemas: resources.collect(),
             data_source_schemas: data_sources.collect(),
             server_capabilities: Some(proto::ServerCapabilities { get_provider_schema_optional: true }),
@@ -93,12 +92,12 @@ impl Plugin {
 
     pub fn upgrade(&self, request: proto::UpgradeRequest) -> Answer<proto::StateResponse> {
         let (kind, schema) = self.resource(&request.type_name)?;
-        if request.version > SCHEMA_VERSION {
+        let Some(moves) = usize::try_from(request.version).ok().and_then(|done| kind.moved().get(done..)) else {
             return Err(Status::failed_precondition("a newer release of the provider wrote this state"));
-        }
+        };
         let mut stored = serde_json::from_slice(&request.raw_state.unwrap_or_default().json)
             .map_err(|error| Status::invalid_argument(format!("the stored state is not JSON: {error}")))?;
-        kind.moved().iter().for_each(|(from, to)| relocate(&mut stored, from, to));
+        moves.iter().for_each(|(from, to)| relocate(&mut stored, from, to));
         Ok(proto::StateResponse { state: encode(&schema, &upgrade(&schema, &stored)), diagnostics: Vec::new() })
     }
 
