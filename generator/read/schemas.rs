@@ -167,7 +167,12 @@ impl<'d> Schemas<'d> {
             (Some("array"), None, _) => Shape::Array(self.any(&node.origin)),
             (Some("array"), Some(items), _) => Shape::Array(self.schema(&node.child("items", items))),
             _ if has_members => self.object(node, keywords),
-            (Some("object") | None, Some(items), _) if keywords.additional.is_none() && keywords.all_of.is_empty() => {
+            // Wherever an example shows such a value, it is an object.
+            (Some("object"), Some(_), _) => {
+                self.unreadable(&node.origin, Some(id), "items", "the type is `object`".into());
+                self.object(node, keywords)
+            }
+            (None, Some(items), _) if keywords.additional.is_none() && keywords.all_of.is_empty() => {
                 Shape::Array(self.schema(&node.child("items", items)))
             }
             (Some("string"), ..) | (Some("object") | None, _, Some(Value::String(_))) => Shape::String,

@@ -162,3 +162,16 @@ fn a_place_has_the_line_of_its_name_or_of_its_nearest_ancestor() {
     let line = |pointer: &str| specs.locator().line(&Origin::new("a.json", pointer));
     assert_eq!(["", "/a~1b", "/a~1b/0", "/a~1b/1/c", "/a~1b/1/missing"].map(line), [1, 2, 4, 5, 5]);
 }
+
+#[test]
+fn items_make_a_list_unless_the_type_says_object() {
+    let items = json!({ "type": "string" });
+    let api = api(json!({ "definitions": {
+        "Untyped": { "items": items },
+        "Typed": { "type": "object", "items": items },
+    } }));
+    assert!(matches!(named(&api, "Untyped").shape, Shape::Array(_)));
+    assert!(named(&api, "Typed").as_object().is_some());
+    let [problem] = &api.problems[..] else { panic!("{:?}", api.problems) };
+    assert!(matches!(&problem.kind, ProblemKind::UnreadableKeyword { keyword, .. } if keyword == "items"));
+}
