@@ -215,5 +215,8 @@ fn deleting_a_block_removes_the_key_or_says_that_it_cannot(case: Case) {
     assert_eq!(encryption(&case, &account_id())["keySource"], "Microsoft.Storage");
 
     case.write(&(account(SYSTEM_IDENTITY) + &namespace(SYSTEM_IDENTITY)));
-    assert!(case.plan_fails().contains("The key cannot be removed"));
+    let refusal = case.plan_fails();
+    assert!(refusal.contains("The key cannot be removed") && refusal.contains("terraform taint"), "{refusal}");
+    case.run(&["taint", NAMESPACE]).exits(0);
+    assert_eq!(case.plan().actions(NAMESPACE), ["delete", "create"]);
 }

@@ -19,7 +19,7 @@ use crate::diagnostic::{Error, Result};
 use crate::model::Json;
 
 /// Set, these ask for a way to sign in that the Azure SDK for Rust lacks here.
-const UNSUPPORTED: [&str; 3] = ["ARM_CLIENT_CERTIFICATE", "ARM_CLIENT_CERTIFICATE_PATH", "ARM_MSI_ENDPOINT"];
+const UNSUPPORTED: [&str; 2] = ["ARM_CLIENT_CERTIFICATE", "ARM_CLIENT_CERTIFICATE_PATH"];
 
 pub(super) fn choose(settings: &Settings, authority: &str, transport: &Transport) -> Result<Arc<dyn TokenCredential>> {
     let mut cloud = CustomConfiguration::default();
@@ -43,10 +43,12 @@ pub(super) fn choose(settings: &Settings, authority: &str, transport: &Transport
     if in_aks || settings.flag("use_oidc", false)? {
         return federated(settings, principal()?, of_workload("AZURE_FEDERATED_TOKEN_FILE"), client_options);
     }
-    if let Some(name) = UNSUPPORTED.into_iter().find(|name| settings.variable(name).is_some()) {
+    let use_msi = settings.flag("use_msi", false)?;
+    let mut unsupported = UNSUPPORTED.into_iter().chain(use_msi.then_some("ARM_MSI_ENDPOINT"));
+    if let Some(name) = unsupported.find(|name| settings.variable(name).is_some()) {
         return Err(Error::new(format!("{name} is not supported. Use a client secret, OIDC or the Azure CLI.")));
     }
-    if settings.flag("use_msi", false)? {
+    if use_msi {
         // The SDK's own transport: the identity endpoint of a host speaks plain HTTP.
         let user_assigned_id = client_id.map(UserAssignedId::ClientId);
         let options = ManagedIdentityCredentialOptions { user_assigned_id, ..Default::default() };

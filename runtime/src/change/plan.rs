@@ -147,8 +147,9 @@ impl Planner {
         }
         let removal = attribute.key_shape().filter(|_| config.is_null()).map(|shape| shape.removal);
         if removal == Some(KeyRemoval::Forbidden) {
+            // `-replace` is no way out: Terraform plans an update first, and stops at this error.
             let detail = format!(
-                "The service can't stop using a customer-managed key. Put `{path}` back, or replace the resource with `-replace`."
+                "The service can't stop using a customer-managed key. Put `{path}` back, or run `terraform taint` to have the resource replaced."
             );
             self.plan.diagnostics.push(Diagnostic::error("The key cannot be removed", detail));
             return;

@@ -57,11 +57,12 @@ async fn a_federated_token_comes_from_a_variable_a_file_or_a_request() {
 
 #[tokio::test]
 async fn an_incomplete_credential_is_named() {
-    let cases: [(&[(&str, &str)], &str); 5] = [
+    let cases: [(&[(&str, &str)], &str); 6] = [
         (&PRINCIPAL, "There is no credential"),
         (&[("ARM_CLIENT_SECRET", "secret")], "ARM_TENANT_ID"),
         (&[PRINCIPAL[0], PRINCIPAL[1], ("ARM_USE_OIDC", "true")], "There is no federated token"),
         (&[("ARM_USE_OIDC", "yes")], "ARM_USE_OIDC must be true or false"),
+        (&[("ARM_MSI_ENDPOINT", "http://127.0.0.1:1")], "There is no credential"),
         (&[("ARM_CLIENT_CERTIFICATE_PATH", "client.pfx")], "ARM_CLIENT_CERTIFICATE_PATH is not supported"),
     ];
     for (variables, expected) in cases {
