@@ -10,6 +10,8 @@ pub struct Version {
     pub features: Features,
     /// Its body has an identity only because it extends the same base as an ancestor's body.
     pub identity_is_ancestors: bool,
+    /// Its identity's description warns against setting it.
+    pub identity_is_retired: bool,
 }
 
 pub fn read(specs: &Specs, patterns: &TypePatterns) -> Inventory<Version> {
@@ -18,16 +20,23 @@ pub fn read(specs: &Specs, patterns: &TypePatterns) -> Inventory<Version> {
         let chosen = api.resources.iter().filter(|resource| patterns.matches(&resource.name));
         let entries = chosen.map(|resource| {
             let mut features = detector.features(resource);
+            let member = features.identity.as_ref().and_then(|it| it.path.property(api, resource.path.put_body()?));
+            let identity_is_retired = member.is_some_and(|member| is_retired(&member.description));
             // The member of the body is better evidence than its schema, which many services share.
-            if let Some((identity, body)) = features.identity.as_mut().zip(resource.path.put_body()) {
-                identity.origin = identity.path.property(api, body).map_or(&identity.origin, |it| &it.origin).clone();
+            if let Some((identity, member)) = features.identity.as_mut().zip(member) {
+                identity.origin = member.origin.clone();
             }
             let identity_is_ancestors = features.identity.as_ref().is_some_and(|it| is_ancestors(api, resource, it));
-            (Listing::new(api, resource), Version { features, identity_is_ancestors })
+            (Listing::new(api, resource), Version { features, identity_is_ancestors, identity_is_retired })
         });
         entries.collect_vec()
     });
     entries.into_iter().flatten().collect()
+}
+
+fn is_retired(description: &str) -> bool {
+    let opening = description.trim_start_matches(|letter: char| !letter.is_alphabetic()).to_lowercase();
+    ["do not use", "deprecated", "obsolete"].iter().any(|warning| opening.starts_with(warning))
 }
 
 fn is_ancestors(api: &Api, resource: &ResourceType, identity: &Identity) -> bool {

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::coverage::{MappedResource, UnmappedResource};
 use super::outlook::Outlook;
 use super::upgrade::Upgrades;
 use super::verdict::{Supply, Verdict};
-use crate::checkout::{Location, Resource, Unmapped};
+use crate::checkout::Location;
 use crate::detect::Feature;
 use crate::gaps::Gap;
 use crate::model::{ApiVersion, PropertyPath, TypeName, TypePatterns};
@@ -20,6 +21,7 @@ pub struct Audit {
     pub mapped: usize,
     /// What can be done today comes first.
     pub findings: Vec<Finding>,
+    pub resources: Vec<MappedResource>,
     pub unmapped: Vec<UnmappedResource>,
     #[serde(skip)]
     pub types: TypePatterns,
@@ -58,9 +60,8 @@ pub struct Finding {
     pub blocked_by: Vec<Blocker>,
     pub evidence: Vec<Evidence>,
     pub fingerprint: String,
-    /// A preview's feature that may never become stable.
-    #[serde(skip)]
-    pub doubtful: bool,
+    /// Hardly worth acting on: the resource is deprecated, or the feature may never leave preview.
+    pub minor: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -89,26 +90,18 @@ pub struct Blocker {
     pub fingerprint: String,
 }
 
-#[derive(Debug, Serialize)]
-pub struct UnmappedResource {
-    pub terraform_resource: String,
-    pub kind: Unmapped,
-    pub reason: String,
-    pub file: Arc<str>,
-    pub line: usize,
-}
-
 impl Finding {
     pub(super) fn new(verdict: &Verdict, upgrades: &Upgrades, locator: &Locator) -> Self {
         let Verdict { subject, feature, lack, supply } = verdict;
         let (name, mapping) = (&subject.resource.name, subject.mapping);
         let Outlook { status, since, words, offer: (path, offered), upgrade } =
-            Outlook::of(supply, mapping, upgrades, locator);
+            Outlook::of(supply, subject, upgrades, locator);
         let caveat = if subject.siblings.is_empty() || status == Status::Unknown {
             ""
         } else {
             "; other resources share its type"
         };
+        let deprecation = if subject.resource.deprecated { "; it is deprecated" } else { "" };
         Self {
             terraform_resource: name.clone(),
             type_name: mapping.type_name.clone(),
@@ -117,7 +110,7 @@ impl Finding {
             status,
             since,
             path,
-            message: format!("{}; {words}{caveat}", lacking(*feature)),
+            message: format!("{}; {words}{caveat}{deprecation}", lacking(*feature)),
             shared_with: subject.siblings.iter().map(|sibling| sibling.name.clone()).collect(),
             blocked_by: upgrade.blockers.iter().map(|gap| Blocker::new(gap, locator)).collect(),
             breaks: upgrade.breaks,
@@ -127,7 +120,7 @@ impl Finding {
                 offered,
             ],
             fingerprint: report::fingerprint([name, &feature.to_string()]),
-            doubtful: matches!(supply, Supply::Preview { doubt: Some(_), .. }),
+            minor: subject.resource.deprecated || matches!(supply, Supply::Preview { doubt: Some(_), .. }),
         }
     }
 }
@@ -156,14 +149,6 @@ impl Blocker {
             line: locator.line(&gap.origin),
             fingerprint: gap.fingerprint(),
         }
-    }
-}
-
-impl UnmappedResource {
-    pub(super) fn of(resource: &Resource) -> Option<Self> {
-        let kind = *resource.mapping.as_ref().err()?;
-        let Location { file, line } = resource.location.clone();
-        Some(Self { terraform_resource: resource.name.clone(), kind, reason: kind.to_string(), file, line })
     }
 }
 

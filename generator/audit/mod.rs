@@ -1,6 +1,7 @@
 //! Compares an azurerm checkout with the specs: which resources lack an identity or a key that their API offers.
 
 mod catalogue;
+mod coverage;
 mod finding;
 mod offer;
 mod outlook;
@@ -10,6 +11,8 @@ mod subject;
 mod upgrade;
 mod verdict;
 mod view;
+
+use std::collections::HashMap;
 
 use itertools::Itertools;
 use miette::Result;
@@ -22,7 +25,7 @@ pub use sdk_model::SdkModel;
 use crate::checkout::Checkout;
 use crate::model::TypePatterns;
 use crate::read::Specs;
-use finding::UnmappedResource;
+use coverage::{MappedResource, UnmappedResource};
 use subject::Subject;
 
 pub fn audit(checkout: &Checkout, specs: &Specs) -> Result<Audit> {
@@ -32,13 +35,16 @@ pub fn audit(checkout: &Checkout, specs: &Specs) -> Result<Audit> {
     let inventory = catalogue::read(specs, &types);
 
     let judge = |subject| verdict::judge(subject, &inventory, checkout.root());
-    let verdicts: Vec<_> = subjects.par_iter().flat_map_iter(judge).collect();
+    let (sides, verdicts): (Vec<_>, Vec<_>) = subjects.par_iter().map(judge).unzip();
+    let verdicts = verdicts.into_iter().flatten().collect_vec();
     let upgrades = upgrade::Upgrades::read(specs, &verdicts);
     let locator = specs.locator();
     let findings = verdicts.iter().map(|verdict| Finding::new(verdict, &upgrades, &locator));
     let findings =
-        findings.sorted_by_key(|finding| (finding.status, finding.doubtful, finding.terraform_resource.clone()));
+        findings.sorted_by_key(|finding| (finding.status, finding.minor, finding.terraform_resource.clone()));
+    let judged: HashMap<_, _> = subjects.iter().map(|subject| subject.resource.name.as_str()).zip(sides).collect();
+    let mapped = resources.iter().filter_map(|resource| MappedResource::of(resource, &judged)).collect_vec();
     let unmapped = resources.iter().filter_map(UnmappedResource::of).collect_vec();
     let has_specs = inventory.names().next().is_some();
-    Ok(Audit { has_specs, mapped: resources.len() - unmapped.len(), findings: findings.collect(), unmapped, types })
+    Ok(Audit { has_specs, mapped: mapped.len(), findings: findings.collect(), resources: mapped, unmapped, types })
 }

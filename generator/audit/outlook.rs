@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::finding::{Evidence, Side, Status};
+use super::subject::Subject;
 use super::upgrade::{Upgrade, Upgrades};
 use super::verdict::{Doubt, Source, Supply};
-use crate::checkout::Mapping;
 use crate::model::{ApiVersion, PropertyPath};
 use crate::read::Locator;
 
@@ -19,8 +19,8 @@ pub struct Outlook {
 }
 
 impl Outlook {
-    pub fn of(supply: &Supply, mapping: &Mapping, upgrades: &Upgrades, locator: &Locator) -> Self {
-        let in_use = &mapping.version;
+    pub fn of(supply: &Supply, subject: &Subject, upgrades: &Upgrades, locator: &Locator) -> Self {
+        let in_use = &subject.mapping.version;
         let in_specs = |Source { listing, offer }: &Source| {
             let fact = format!("{} has `{}`", listing.version, offer.path);
             let (file, line) = (offer.origin.file.clone(), locator.line(&offer.origin));
@@ -36,7 +36,7 @@ impl Outlook {
                 available(*since, (path.clone(), Evidence::at(Side::Sdk, field, fact)))
             }
             Supply::Later(sources) => {
-                let (source, upgrade) = upgrades.best(mapping, sources);
+                let (source, upgrade) = upgrades.best(subject, sources);
                 let since = &source.listing.version;
                 let (status, words) = if upgrade.blockers.is_empty() {
                     (Status::NeedsUpgrade, format!("it uses {in_use}, and {since} offers one"))

@@ -89,9 +89,7 @@ impl<'a> Provision<'a> {
     }
 
     fn sends(&self, path: &PropertyPath) -> bool {
-        let leaf = path.fields().next_back().map(folded);
-        let mut fields = self.subject.family().flat_map(|resource| &resource.payload.fields);
-        leaf.is_some_and(|leaf| fields.any(|field| field.eq_ignore_ascii_case(&leaf)))
+        path.fields().next_back().is_some_and(|leaf| self.subject.family().any(|resource| resource.payload.sets(leaf)))
     }
 }
 

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
+use super::subject::Subject;
 use super::verdict::{Source, Supply, Verdict};
-use crate::checkout::Mapping;
-use crate::drift::{self, Impact};
+use crate::drift;
 use crate::gaps::{self, Gap, Severity, Target};
 use crate::model::{ApiVersion, Resource, TypeName};
 use crate::read::Specs;
@@ -35,12 +35,13 @@ impl Upgrades {
     }
 
     /// The first of `sources` that nothing blocks, else the first of all.
-    pub fn best<'a>(&self, mapping: &Mapping, sources: &'a [Source<'a>]) -> (&'a Source<'a>, Upgrade) {
+    pub fn best<'a>(&self, subject: &Subject, sources: &'a [Source<'a>]) -> (&'a Source<'a>, Upgrade) {
+        let mapping = subject.mapping;
         let resource = |version: &ApiVersion| self.0.get(&(mapping.type_name.clone(), version.clone()));
         let blockers_of = |source: &Source| resource(&source.listing.version).map(blockers).unwrap_or_default();
         let source = sources.iter().find(|source| blockers_of(source).is_empty()).unwrap_or(&sources[0]);
-        let breaks =
-            resource(&mapping.version).zip(resource(&source.listing.version)).map(|(from, to)| breaks(from, to));
+        let ends = resource(&mapping.version).zip(resource(&source.listing.version));
+        let breaks = ends.map(|(from, to)| drift::upgrade_breaks(subject.resource, from, to));
         (source, Upgrade { blockers: blockers_of(source), breaks })
     }
 }
@@ -56,9 +57,4 @@ fn blockers(resource: &Resource) -> Vec<Gap> {
     let mut gaps = gaps::check(resource.api(), Severity::Blocking);
     gaps.retain(|gap| gap.cost_to(&resource.name).to(Target::Azurerm) == Some(Severity::Blocking));
     gaps
-}
-
-fn breaks(from: &Resource, to: &Resource) -> Vec<String> {
-    let breaking = drift::upgrade(from, to).into_iter().filter(|difference| difference.impact == Impact::Breaking);
-    breaking.map(|difference| difference.message()).collect()
 }

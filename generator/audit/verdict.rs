@@ -6,6 +6,7 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::catalogue::Version;
+use super::finding::Side;
 use super::offer::{Offer, offers};
 use super::provision::Provision;
 use super::sdk_model::SdkModel;
@@ -55,7 +56,12 @@ pub enum Doubt {
     Ancestors,
 }
 
-pub fn judge<'a>(subject: &'a Subject<'a>, inventory: &'a Inventory<Version>, root: &Path) -> Vec<Verdict<'a>> {
+/// Also gives the side that describes the version in use, if one does.
+pub fn judge<'a>(
+    subject: &'a Subject<'a>,
+    inventory: &'a Inventory<Version>,
+    root: &Path,
+) -> (Option<Side>, Vec<Verdict<'a>>) {
     let provision = Provision::of(subject);
     let sdk = LazyCell::new(|| SdkModel::read(root, subject.mapping).map(|model| (model.features(), model)));
     let versions = inventory.versions(&subject.mapping.type_name);
@@ -64,7 +70,14 @@ pub fn judge<'a>(subject: &'a Subject<'a>, inventory: &'a Inventory<Version>, ro
         let supply = case.supply(|| sdk.as_ref())?;
         Some(Verdict { subject, feature, lack: provision.evidence(feature), supply })
     };
-    Feature::ALL.into_iter().filter_map(verdict).collect()
+    let is_retired = versions.last().is_some_and(|(_, newest)| newest.identity_is_retired);
+    let features = Feature::ALL.into_iter().filter(|feature| !(is_retired && is_about_identity(*feature)));
+    let in_specs = inventory.get(&subject.mapping.type_name, &subject.mapping.version).map(|_| Side::Specs);
+    (in_specs.or_else(|| sdk.as_ref().map(|_| Side::Sdk)), features.filter_map(verdict).collect())
+}
+
+fn is_about_identity(feature: Feature) -> bool {
+    matches!(feature, Feature::Identity | Feature::UserAssignedIdentity)
 }
 
 struct Case<'a, 'p> {
@@ -136,10 +149,8 @@ impl<'a> Case<'a, '_> {
             })
         };
         // Deeper in a body, an identity is usually one that the service assigns.
-        let is_nested_identity = |offer: &Offer| {
-            matches!(self.feature, Feature::Identity | Feature::UserAssignedIdentity)
-                && offer.path.fields().next() != Some("identity")
-        };
+        let is_nested_identity =
+            |offer: &Offer| is_about_identity(self.feature) && offer.path.fields().next() != Some("identity");
         let mut new = self.offers(features);
         new.retain(|offer| !rejected(&offer.path) && !is_nested_identity(offer));
         let new = new.iter().filter(|_| self.provision.lacks(self.feature, &new));

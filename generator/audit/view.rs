@@ -15,12 +15,19 @@ impl Audit {
             0 => "No findings".to_owned(),
             number => format!("{} ({grades})", count(number, "finding")),
         };
-        format!("{found} in {}; {} unmapped.", count(self.mapped, "mapped resource"), self.unmapped.len())
+        let unchecked = match self.resources.iter().filter(|resource| resource.is_unchecked()).count() {
+            0 => String::new(),
+            number => {
+                format!(" Neither the specs nor a vendored SDK describe the version of {}.", count(number, "resource"))
+            }
+        };
+        format!("{found} in {}; {} unmapped.{unchecked}", count(self.mapped, "mapped resource"), self.unmapped.len())
     }
 
-    pub fn view(&self, summary: String) -> View {
+    /// `only_news` is for a run against a baseline, which should not repeat the unmapped resources each time.
+    pub fn view(&self, summary: String, only_news: bool) -> View {
         let mut blocks = vec![Block::Findings(self.findings.iter().map(Finding::view).collect())];
-        if !self.unmapped.is_empty() {
+        if !only_news && !self.unmapped.is_empty() {
             let rows = self.unmapped.iter().map(|entry| vec![entry.terraform_resource.clone(), entry.reason.clone()]);
             blocks.push(Block::Heading("Unmapped".into()));
             blocks.push(Block::Table(Table { columns: vec!["resource", "reason"], rows: rows.collect() }));
@@ -49,8 +56,8 @@ impl Finding {
         report::Finding {
             rule: self.feature.to_string(),
             level: match self.status {
+                _ if self.minor => Level::Note,
                 Status::Available => Level::Warning,
-                _ if self.doubtful => Level::Note,
                 _ => Level::Info,
             },
             grade: self.grade(),

@@ -37,8 +37,10 @@ pub fn map(root: &Path, reach: &Reach, import_id: Option<&str>) -> Result<Mappin
         return by_imports(reach, type_name);
     };
     let mut deletes = requests.iter().filter(|request| request.verb == Some(Method::Delete));
+    // Such as a disk that comes about by writing its virtual machine.
+    let by_another = request.verb != Some(Method::Put) && requests.iter().any(|other| other.verb == Some(Method::Put));
     Ok(Mapping {
-        owned: deletes.any(|request| exact(&request) || untold(&request)),
+        owned: !by_another && deletes.any(|request| exact(&request) || untold(&request)),
         version,
         location: request.call.location.clone(),
         sdk_package: request.call.client.package.to_string(),

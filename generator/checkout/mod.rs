@@ -116,6 +116,7 @@ impl Checkout {
             style: entry.style.clone(),
             location: entry.location.clone(),
             docs: page.map(|page| page.file.clone()),
+            deprecated: entry.functions.iter().any(|function| function.deprecates),
             schema: schema::attributes(&self.packages, &entry.functions),
             mapping: mapping::map(&self.root, &reach, page.and_then(|page| page.import_id.as_deref())),
             payload,

@@ -11,6 +11,9 @@ use crate::golang::{self, Node, TypeRef};
 /// Longer than any chain of fields that leads to a client.
 const MAX_CHAIN: usize = 12;
 
+/// The methods of a typed resource, and the field of an untyped one.
+const DEPRECATIONS: [&str; 2] = ["DeprecationMessage", "DeprecatedInFavourOfResource"];
+
 /// A package-level name.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Symbol {
@@ -51,6 +54,8 @@ pub struct Function {
     /// Its own package's structs that it builds.
     pub mentions: Vec<String>,
     pub schema: Vec<SchemaItem>,
+    /// It marks its resource as deprecated.
+    pub deprecates: bool,
 }
 
 #[derive(Debug)]
@@ -113,6 +118,7 @@ impl<'a> Scope<'a> {
             builds: Vec::new(),
             mentions: Vec::new(),
             schema: Vec::new(),
+            deprecates: DEPRECATIONS.contains(&name),
         };
         let mut reader = Reader {
             scope: self,
@@ -244,6 +250,7 @@ impl<'a> Reader<'a> {
     }
 
     fn entry(&mut self, key: Node<'a>, value: Node<'a>) {
+        self.function.deprecates |= DEPRECATIONS.contains(&key.text());
         if let Some(name) = key.string().filter(|_| self.declares_schema) {
             self.open_entry(Vec::new(), name.to_owned(), key, value);
         }

@@ -15,6 +15,7 @@ pub struct Resource {
     pub location: Location,
     /// Its documentation page.
     pub docs: Option<String>,
+    pub deprecated: bool,
     pub schema: Vec<Attribute>,
     pub payload: Payload,
     pub mapping: Result<Mapping, Unmapped>,
@@ -58,11 +59,20 @@ pub struct Payload {
     pub models: BTreeSet<String>,
 }
 
+impl Payload {
+    /// Whether it gives a value to the field that has this name in JSON.
+    pub fn sets(&self, property: &str) -> bool {
+        let name: String = property.chars().filter(char::is_ascii_alphanumeric).collect();
+        self.fields.iter().any(|field| field.eq_ignore_ascii_case(&name))
+    }
+}
+
 #[derive(Debug, Clone)]
 pub struct Mapping {
     pub type_name: TypeName,
     pub version: ApiVersion,
-    /// False for a setting, association or companion, which changes the ARM resource but never deletes it.
+    /// False for a setting, association or companion, which changes the ARM resource but never deletes it,
+    /// or creates it only by writing another.
     pub owned: bool,
     /// The call that writes the ARM resource.
     pub location: Location,

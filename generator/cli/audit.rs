@@ -34,12 +34,13 @@ impl Args {
         let specs = globals.open_specs()?;
         let audit = audit::audit(&checkout, &specs)?;
         report_unreadable(&specs, audit.has_specs)?;
+        let found = audit.findings.len();
         let mut verdict = self.gate.judge(audit.findings)?;
         let audit = Audit { findings: std::mem::take(&mut verdict.findings), ..audit };
         self.output.write(&audit, || View {
             root: Some(self.provider.clone()),
             timelines: self.output.timelines(|| survey::timelines(&specs, &audit.types)),
-            ..audit.view(verdict.summarise(audit.summary()))
+            ..audit.view(verdict.summarise(audit.summary()), audit.findings.len() < found)
         })?;
         Ok(verdict.exit_code())
     }

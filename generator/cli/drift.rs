@@ -11,7 +11,7 @@ use crate::gaps;
 use crate::model::TypePatterns;
 use crate::project::{Opened, Project};
 use crate::read::Specs;
-use crate::report::{FindingsOutput, GateArgs};
+use crate::report::{FindingsOutput, GateArgs, Level};
 use crate::source::Source;
 
 /// Show what upstream has changed, by what it means for Terraform users
@@ -64,7 +64,8 @@ impl Args {
         };
         let mut verdict = self.gate.judge(drift::finish(drift.changes, &specs))?;
         let drift = Drift { changes: std::mem::take(&mut verdict.findings), ..drift };
-        self.output.write(&drift, || drift::view(&drift, verdict.summarise(drift::summary(&drift)), &specs))?;
+        let (summary, for_people) = (verdict.summarise(drift::summary(&drift)), self.output.shows_excerpt(Level::Info));
+        self.output.write(&drift, || drift::view(&drift, summary, &specs, for_people))?;
         Ok(verdict.exit_code())
     }
 

@@ -57,6 +57,8 @@ pub struct Difference {
     pub attribute: Option<String>,
     /// The property path in the API.
     pub path: Option<String>,
+    /// The discriminator value, if the attribute is a variant. `path` is then the discriminator's.
+    pub(super) variant: Option<String>,
     /// Completes a sentence about the attribute; with no attribute, it is the sentence.
     pub text: String,
     /// Tells it from others of its kind at its place. Baselines hold it, so it is never reworded.
@@ -66,7 +68,16 @@ pub struct Difference {
 
 impl Difference {
     pub(super) fn new(kind: Kind, impact: Impact, aspect: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { kind, impact, attribute: None, path: None, text: text.into(), aspect: aspect.into(), origin: None }
+        Self {
+            kind,
+            impact,
+            attribute: None,
+            path: None,
+            variant: None,
+            text: text.into(),
+            aspect: aspect.into(),
+            origin: None,
+        }
     }
 
     pub(super) fn at(self, attribute: &str, path: &str) -> Self {
@@ -75,9 +86,11 @@ impl Difference {
 
     /// A sentence that names the Terraform attribute or, lacking one, the property.
     pub fn message(&self) -> String {
-        match self.attribute.as_ref().or(self.path.as_ref()) {
-            Some(name) => format!("`{name}` {}", self.text),
-            None => self.text.clone(),
+        match (&self.attribute, &self.path, &self.variant) {
+            (Some(name), _, Some(_)) => format!("The variant `{name}` {}", self.text),
+            (None, Some(path), Some(value)) => format!("The variant `{value}` of `{path}` {}", self.text),
+            (Some(name), ..) | (_, Some(name), _) => format!("`{name}` {}", self.text),
+            (None, None, _) => self.text.clone(),
         }
     }
 }
@@ -133,8 +146,10 @@ impl Change {
     /// `scope` is what the fingerprint holds besides the difference itself.
     pub(super) fn within(scope: &[&str], difference: Difference) -> Self {
         let message = difference.message();
-        let Difference { kind, impact, attribute, path, aspect, origin, .. } = difference;
-        let place = [&attribute, &path].map(|name| name.as_deref().unwrap_or_default());
+        let Difference { kind, impact, attribute, path, variant, aspect, origin, .. } = difference;
+        // Variants share their path, so one with no attribute goes by its value.
+        let place =
+            [attribute.as_ref().or(variant.as_ref()), path.as_ref()].map(|name| name.map_or("", String::as_str));
         let fingerprint = report::fingerprint([scope, &[&kind.to_string(), &aspect], &place].concat());
         let (file, pointer) = origin.map(|origin| (origin.file, origin.pointer)).unzip();
         Self {

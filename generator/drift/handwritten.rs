@@ -5,12 +5,12 @@ use std::iter;
 
 use itertools::Itertools;
 
-use super::change::Difference;
+use super::change::{Difference, Impact};
 use super::compare::{Move, parent};
 use super::planned;
 use crate::checkout::{self, Attribute};
 use crate::lock::Outline;
-use crate::model::Resource;
+use crate::model::{PropertyPath, Resource};
 use crate::plan::{ResourcePlan, Role};
 
 pub struct Comparison {
@@ -22,6 +22,13 @@ struct Variant {
     address: String,
     /// Its definition, after which the SDK names a struct.
     model: String,
+}
+
+/// What moving `resource` from one version to another breaks, a sentence each.
+pub fn upgrade_breaks(resource: &checkout::Resource, from: &Resource, to: &Resource) -> Vec<String> {
+    let differences = Comparison::new(from, to, Move::Upgrade).concerning(resource).into_iter();
+    let breaking = differences.filter(|difference| difference.impact == Impact::Breaking);
+    breaking.sorted_by_key(|difference| difference.attribute.is_none()).map(|it| it.message()).unique().collect()
 }
 
 impl Comparison {
@@ -41,7 +48,7 @@ impl Comparison {
         let mut addresses = Vec::new();
         collect_addresses(&resource.schema, "", &mut addresses);
         let own = self.differences.iter().filter(|difference| !is_foreign(difference));
-        own.map(|difference| renamed(difference.clone(), &addresses)).collect()
+        own.map(|difference| noting_disuse(renamed(difference.clone(), &addresses), resource)).collect()
     }
 
     /// The variants of the resource itself, or of an object in it, of which it builds only others.
@@ -72,6 +79,18 @@ fn renamed(difference: Difference, addresses: &[String]) -> Difference {
     // The ID and its parts are in no body.
     let path = difference.path.clone().or_else(|| attribute.is_none().then(|| planned.to_owned()));
     Difference { attribute, path, ..difference }
+}
+
+/// It stays breaking, since the resource may still read the property from replies.
+fn noting_disuse(mut difference: Difference, resource: &checkout::Resource) -> Difference {
+    let is_demand = ["added", "required"].contains(&difference.aspect.as_str());
+    let is_unnamed = difference.attribute.is_none() && difference.variant.is_none();
+    let path = PropertyPath::parse(difference.path.as_deref().unwrap_or_default());
+    let is_unset = path.0.len() > 1 && path.fields().next_back().is_some_and(|name| !resource.payload.sets(name));
+    if difference.impact == Impact::Breaking && is_unnamed && is_unset && !is_demand {
+        difference.text += "; the resource never sets it";
+    }
+    difference
 }
 
 fn collect_addresses(attributes: &[Attribute], prefix: &str, addresses: &mut Vec<String>) {

@@ -13,9 +13,9 @@ mod trees;
 mod view;
 mod watch;
 
-pub use change::{Change, Impact};
+pub use change::Change;
+pub use handwritten::upgrade_breaks;
 pub use history::GapFilter;
-pub use planned::upgrade;
 pub use project::of_project;
 pub use provider::of_provider;
 pub use trees::Trees;

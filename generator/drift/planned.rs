@@ -15,13 +15,6 @@ use crate::plan::{self, Note, NoteKind, Options, Outcome, ResourcePlan};
 /// The aspect of a difference that is owed to the size limit of a plan.
 pub(super) const OVERFLOW: &str = "too large";
 
-/// What moving a type from one version to another gains and breaks, with no overrides. The worst comes first.
-pub fn upgrade(from: &Resource, to: &Resource) -> Vec<Difference> {
-    let mut differences = between(from, to, Move::Upgrade);
-    differences.sort_by_key(|difference| difference.impact);
-    differences
-}
-
 pub(super) fn between(old: &Resource, new: &Resource, by: Move) -> Vec<Difference> {
     since(without_overrides(old).plan.as_ref().map(Outline::of).as_ref(), &without_overrides(new), by)
 }

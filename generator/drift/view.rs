@@ -3,7 +3,8 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::{Change, Drift, Impact};
+use super::Drift;
+use super::change::{Change, Impact, Kind};
 use crate::read::Specs;
 use crate::report::{Block, Finding, Graded, Level, Place, View, count};
 
@@ -39,9 +40,24 @@ pub fn summary(drift: &Drift) -> String {
     }
 }
 
-pub fn view(drift: &Drift, summary: String, specs: &Specs) -> View {
-    let findings = Block::Findings(drift.changes.iter().map(finding).collect());
+/// `for_people` gathers each resource's new versions into one finding.
+pub fn view(drift: &Drift, summary: String, specs: &Specs, for_people: bool) -> View {
+    let runs = drift.changes.chunk_by(|a, b| for_people && are_new_versions_of_one(a, b));
+    let findings = Block::Findings(runs.map(gathered).collect());
     View { root: Some(specs.root().to_owned()), ..View::new("Spec drift", summary, vec![findings]) }
+}
+
+fn are_new_versions_of_one(a: &Change, b: &Change) -> bool {
+    [a, b].iter().all(|change| change.kind == Kind::VersionAdded && change.impact == Impact::Additive)
+        && (&a.type_name, &a.terraform_resource) == (&b.type_name, &b.terraform_resource)
+}
+
+/// The last of a run stands for it.
+fn gathered(run: &[Change]) -> Finding {
+    let (last, earlier) = run.split_last().expect("a run is never empty");
+    let mut finding = finding(last);
+    finding.details.push(("also new", earlier.iter().flat_map(|change| &change.to_version).join(", ")));
+    finding
 }
 
 fn finding(change: &Change) -> Finding {

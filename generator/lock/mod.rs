@@ -7,6 +7,7 @@ mod outline;
 
 use std::collections::BTreeMap;
 
+pub use moves::moves;
 pub use offer::{KnownGap, Offer, Survey, offers, surveys};
 pub use outline::{AttributeOutline, IdentityOutline, KeyOutline, Outline};
 use serde::{Deserialize, Serialize};

@@ -10,12 +10,12 @@ type Entry<'a> = (&'a String, &'a AttributeOutline);
 impl LockedResource {
     /// The moves so far, then those from the locked plan to `new`. Their count is the schema's version, so none is dropped.
     pub fn moves_to(&self, new: &Outline) -> Vec<Move> {
-        let latest = self.plan.as_ref().map(|old| between(old, new)).unwrap_or_default();
+        let latest = self.plan.as_ref().map(|old| moves(old, new)).unwrap_or_default();
         self.moved.iter().cloned().chain(latest).collect()
     }
 }
 
-fn between(old: &Outline, new: &Outline) -> Vec<Move> {
+pub fn moves(old: &Outline, new: &Outline) -> Vec<Move> {
     let (left, arrived) = (only_in(old, new), only_in(new, old));
     let mut moves: Vec<Move> = Vec::new();
     // An object comes before its members, and takes them along.

@@ -106,3 +106,22 @@ fn a_kind_that_clears_a_part_of_the_shared_body_is_not_asked_to_fill_it() {
     let project = Resource { name: "widget_project", fills: "payload.Properties.Encryption = nil", ..WIDGET };
     assert_eq!(findings(&[WIDGET, project], with_key()), ["widget cmk available 2023-01-01"]);
 }
+
+#[test]
+fn an_identity_that_the_specs_warn_against_is_no_finding() {
+    let described = |text: &str| {
+        let mut members = any_identity();
+        members["identity"]["description"] = json!(text);
+        Scene::new(&[WIDGET], &[widgets("2023-01-01", any_identity()), widgets("2024-01-01", members)]).findings()
+    };
+    assert_eq!(described("DO NOT USE. This value will be deprecated."), NOTHING);
+    assert_eq!(described("Replaces the deprecated service principal.").len(), 1);
+}
+
+#[test]
+fn a_resource_that_comes_about_by_writing_another_is_not_judged() {
+    let gadget = Resource { name: "gadget", plural: "gadgets", ..WIDGET };
+    let fills = "client := meta.(*clients.Client).Factory.Gadget";
+    let implicit = Resource { name: "implicit_widget", fills, ..WIDGET };
+    assert_eq!(findings(&[WIDGET, gadget, implicit], with_key()), ["widget cmk available 2023-01-01"]);
+}

@@ -66,3 +66,29 @@ fn line_ends_and_byte_order_marks_change_nothing() {
 fn a_schema_that_includes_itself_ends() {
     assert_mapped(Resource { schema: r#""a": {Elem: schemaOfWidget()}, "b": {Elem: resourceWidget()},"#, ..WIDGET });
 }
+
+#[test]
+fn each_mapped_resource_is_listed_with_what_it_was_checked_against() {
+    let paint = Resource { name: "widget_paint", deletes: false, ..WIDGET };
+    let gadget = Resource { name: "gadget", plural: "gadgets", model: "Size int64 `json:\"size\"`", ..WIDGET };
+    let gizmo = Resource { name: "gizmo", plural: "gizmos", ..WIDGET };
+    let scene = scene(&[WIDGET, paint, gadget, gizmo]);
+    let rows = scene.report()["resources"].as_array().unwrap().clone().into_iter();
+    let rows = rows.map(|row| json!([row["type"], row["companion"], row["checked_against"]]));
+    let expected = json!([
+        ["Contoso.Factory/gadgets", false, "sdk"],
+        ["Contoso.Factory/gizmos", false, null],
+        ["Contoso.Factory/widgets", false, "specs"],
+        ["Contoso.Factory/widgets", true, null],
+    ]);
+    assert_eq!(rows.collect::<serde_json::Value>(), expected);
+    assert!(scene.audit(&[]).stdout.contains("describe the version of 1 resource."));
+}
+
+#[test]
+fn a_run_against_a_baseline_does_not_repeat_the_unmapped() {
+    let note = Resource { name: "widget_note", import_id: Some("https://widget.example/notes/first"), ..WIDGET };
+    let scene = scene(&[WIDGET, note]);
+    assert!(scene.audit(&["--write-baseline", "accepted.json"]).stdout.contains("azurerm_widget_note"));
+    assert_eq!(scene.audit(&["--baseline", "accepted.json"]).stdout.lines().count(), 1);
+}

@@ -39,7 +39,11 @@ fn an_upgrade_names_the_first_stable_version_and_what_it_breaks() {
     let scene = Scene::new(&[WIDGET], &[&[coloured], &later[..]].concat());
     assert_eq!(scene.findings(), ["widget identity needs_upgrade 2024-01-01"]);
     let breaks = &scene.report()["findings"][0]["breaks"];
-    assert!(breaks.as_array().unwrap().len() == 1 && breaks[0].as_str().unwrap().contains("`colour`"), "{breaks}");
+    assert!(
+        breaks.as_array().unwrap().len() == 1
+            && breaks[0].as_str().unwrap().starts_with("`properties.colour` is removed"),
+        "{breaks}"
+    );
 }
 
 #[test]
@@ -174,4 +178,23 @@ fn the_sdk_alone_does_not_vouch_for_a_nested_identity() {
     let settings = "package widgets\ntype Settings struct { Disk *identity.SystemAssigned `json:\"diskIdentity\"` }\n";
     write(&sdk_folder(&scene.path("provider"), &resource).join("model_settings.go"), settings);
     assert_eq!(scene.findings(), NOTHING);
+}
+
+#[test]
+fn a_finding_of_a_deprecated_resource_is_a_note() {
+    let typed = Resource { name: "typed_widget", typed: true, ..WIDGET };
+    let scene = Scene::new(&[WIDGET, typed], &[widgets("2023-01-01", any_identity())]);
+    assert!(scene.audit(&[]).stdout.contains("available[identity]"));
+    let edit = |name: &str, from: &str, to: &str| {
+        let file = scene.path(&format!("provider/internal/services/factory/{name}_resource.go"));
+        write(&file, std::fs::read_to_string(&file).unwrap().replace(from, &format!("{to}{from}")));
+    };
+    edit("widget", "Create: ", "DeprecationMessage: \"Retired\", ");
+    edit(
+        "typed_widget",
+        "type Typed",
+        "func (TypedWidgetResource) DeprecationMessage() string { return \"Retired\" }\n",
+    );
+    assert!(!scene.audit(&[]).stdout.contains("available[identity]"));
+    assert_eq!(scene.audit(&["--show-notes"]).stdout.matches("it is deprecated").count(), 2);
 }

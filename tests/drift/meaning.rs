@@ -172,3 +172,21 @@ fn text_from_a_spec_stays_inside_its_annotation() {
     let text = project.run(&["drift"]).exits(0).stdout;
     assert!(!text.split(['\n', '\r']).any(|line| line.trim_start().starts_with("::")), "{text}");
 }
+
+#[test]
+fn a_removal_names_what_takes_its_place() {
+    let text = json!({ "type": "string" });
+    let plain = json!({ "required": ["kind"], "properties": { "kind": text, "width": text } });
+    let driven = Spec::pinned().setting("drive", reference("Drive")).set("/definitions/Drive", plain);
+    let project = Project::on(std::slice::from_ref(&driven));
+    let belt = json!({ "allOf": [reference("Drive")], "properties": { "width": text } });
+    let split = driven.remove("/definitions/Drive/properties/width").set("/definitions/Belt", belt);
+    split.set("/definitions/Drive/discriminator", json!("kind")).write(&project.upstream());
+    let messages: Vec<_> = project.drift(&[]).iter().map(|change| change["message"].clone()).collect();
+    let expected = [
+        "`drive.kind` is removed: the variant that is set now decides it",
+        "`drive.width` is removed: `drive.belt.width` takes its place",
+        "The variant `drive.belt` is new, and one of the variants is now required",
+    ];
+    assert_eq!(messages[..3], expected);
+}

@@ -37,6 +37,7 @@ fn changes_under_a_providers_pins_go_by_its_own_names() {
         json!(["azurerm_widget", null, null]),
     ];
     assert_eq!(found.collect::<Vec<_>>(), expected);
+    assert_eq!(changes[0]["message"], "`properties.size` is removed; the resource never sets it");
     assert_eq!(changes[4]["kind"], "version_added");
     assert_eq!(project.drift(&[&OLD[..], &["--against", "../old"]].concat()), NOTHING);
 }
@@ -75,4 +76,18 @@ fn a_folder_that_is_no_checkout_is_refused() {
     let project = scene(&[Spec::pinned()], &[]);
     let ran = project.run(&["drift", "--provider", "../old", "--specs", "../old", "--to", "latest"]).exits(2);
     assert!(ran.stderr.contains("not a checkout"), "{}", ran.stderr);
+}
+
+#[test]
+fn each_variant_that_goes_is_a_change_under_its_own_value() {
+    let base = json!({ "discriminator": "kind", "required": ["kind"], "properties": { "kind": { "type": "string" } } });
+    let driven = |variants: &[&str]| {
+        let spec = Spec::pinned().setting("drive", reference("Drive")).set("/definitions/Drive", base.clone());
+        let variant = json!({ "allOf": [reference("Drive")], "properties": { "width": { "type": "string" } } });
+        variants.iter().fold(spec, |spec, name| spec.set(&format!("/definitions/{name}"), variant.clone()))
+    };
+    let project = scene(&[driven(&["Belt", "Chain", "Gear", "Shaft"])], &[driven(&["Gear", "Shaft"])]);
+    let changes = project.drift(&[&OLD[..], &["--against", "../new"]].concat());
+    let expected = ["Belt", "Chain"].map(|name| format!("The variant `{name}` of `properties.drive.kind` is removed"));
+    assert_eq!(changes.iter().map(|change| change["message"].as_str().unwrap()).collect::<Vec<_>>(), expected);
 }

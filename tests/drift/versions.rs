@@ -160,3 +160,18 @@ fn an_item_of_a_data_plane_is_watched_too() {
     assert_eq!(events(&changes), ["breaking property_removed content_type", "additive property_added media_type"]);
     assert_eq!(changes[0]["terraform_resource"], "key_vault_secret");
 }
+
+#[test]
+fn people_read_a_resources_new_versions_as_one_item() {
+    let project = Project::on(&[Spec::pinned()]);
+    for version in ["2021-01-01", "2021-06-01-preview", "2022-01-01"] {
+        Spec::new(version).write(&project.upstream());
+    }
+    let report = |format| project.run(&["drift", "--format", format]).exits(0);
+    for format in ["text", "markdown"] {
+        let text = report(format).stdout;
+        assert_eq!(text.matches("version_added").count(), 1, "{text}");
+        assert!(text.contains("version, 2022-01-01") && text.contains("2021-01-01, 2021-06-01-preview"), "{text}");
+    }
+    assert_eq!(report("sarif").json()["runs"][0]["results"].as_array().unwrap().len(), 3);
+}

@@ -45,7 +45,8 @@ pub fn differences(old: &AttributeOutline, new: &AttributeOutline, parents: Opti
     }
     if old.default != new.default {
         let value = new.default.as_deref().unwrap_or("nothing");
-        found.push(changed(Impact::Additive, format!("default {value}"), format!("now defaults to {value}")));
+        let text = new.default.as_ref().map_or("no longer has a default".into(), |it| format!("now defaults to {it}"));
+        found.push(changed(Impact::Additive, format!("default {value}"), text));
     }
     if old.path != new.path && parents.is_none_or(|(old, new)| old.path == new.path) {
         found.push(moved(&old.path, &new.path, by));

@@ -5,13 +5,14 @@ mod blocks;
 mod resource;
 mod validators;
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use itertools::{EitherOrBoth, Itertools};
 
 use super::change::{Difference, Impact, Kind};
-use crate::lock::{AttributeOutline, Outline};
-use crate::plan::Presence;
+use crate::lock::{self, AttributeOutline, Outline};
+use crate::plan::{self, Presence};
 pub use blocks::covers;
 
 /// How the newer outline came about.
@@ -31,7 +32,7 @@ impl Move {
 }
 
 pub fn outlines(old: &Outline, new: &Outline, by: Move) -> Vec<Difference> {
-    let mut differences = Comparison { old, new, by }.attributes();
+    let mut differences = Comparison { old, new, by, moves: OnceCell::new() }.attributes();
     differences.extend(resource::differences(old, new, by));
     if differences.iter().all(|difference| difference.impact == Impact::Cosmetic) {
         differences.extend(resource::request_difference(old, new));
@@ -43,6 +44,8 @@ struct Comparison<'a> {
     old: &'a Outline,
     new: &'a Outline,
     by: Move,
+    /// Worked out once something is removed.
+    moves: OnceCell<Vec<plan::Move>>,
 }
 
 impl Comparison<'_> {
@@ -59,7 +62,11 @@ impl Comparison<'_> {
                 EitherOrBoth::Right(_) if renames.values().contains(&address.as_str()) => continue,
                 EitherOrBoth::Right(_) => Vec::from_iter(self.added(address, attribute)),
             };
-            differences.extend(found.into_iter().map(|difference| difference.at(address, &attribute.path)));
+            let placed = |difference: Difference| Difference {
+                variant: attribute.variant.clone(),
+                ..difference.at(address, &attribute.path)
+            };
+            differences.extend(found.into_iter().map(placed));
         }
         differences
     }
@@ -91,7 +98,20 @@ impl Comparison<'_> {
             _ if blocks::is_key_identity(self.old, address) => Kind::EncryptionChanged,
             _ => Kind::PropertyRemoved,
         };
-        self.has_lasting_parent(address).then(|| Difference::new(kind, Impact::Breaking, "removed", "is removed"))
+        let text = || format!("is removed{}", self.successor(address, old).unwrap_or_default());
+        self.has_lasting_parent(address).then(|| Difference::new(kind, Impact::Breaking, "removed", text()))
+    }
+
+    /// A clause on what takes the place of a removed attribute.
+    fn successor(&self, address: &str, old: &AttributeOutline) -> Option<String> {
+        let is_its_variant = |(other, new): (&String, &AttributeOutline)| {
+            new.variant.is_some() && new.path == old.path && parent(other) == parent(address)
+        };
+        if old.variant.is_none() && self.new.attributes.iter().any(is_its_variant) {
+            return Some(": the variant that is set now decides it".to_owned());
+        }
+        let moved = self.moves.get_or_init(|| lock::moves(self.old, self.new)).iter().find(|it| it.from == address)?;
+        Some(format!(": `{}` takes its place", moved.to))
     }
 
     fn added(&self, address: &str, new: &AttributeOutline) -> Option<Difference> {
@@ -111,7 +131,7 @@ impl Comparison<'_> {
         };
         Some(match kind {
             _ if demanded && new.variant.is_some() => {
-                Difference::new(kind, Impact::Breaking, "added", "is a new variant, of which one is now required")
+                Difference::new(kind, Impact::Breaking, "added", "is new, and one of the variants is now required")
             }
             _ if demanded => Difference::new(kind, Impact::Breaking, "added", format!("{text}, and required")),
             Kind::PropertyAdded => Difference::new(kind, Impact::Additive, "added", text),

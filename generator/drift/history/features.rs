@@ -52,18 +52,18 @@ impl Feature {
                     kind,
                     "identity",
                     offer.identity_path.as_ref(),
-                    format!("with the model {model}{}", instead.unwrap_or_default()),
+                    format!(", with the model {model}{}", instead.unwrap_or_default()),
                 )
             }
             Self::Keys(count) => {
                 let path = offer.keys.keys().find(|path| picks_in_pin(path).is_none());
-                let text = if count == 1 { "for a key of one's own" } else { "for a further key" };
+                let text = if count == 1 { "" } else { ", for a further key" };
                 (Kind::EncryptionAdded, "customer_managed_key", path, text.to_owned())
             }
             Self::KeysWithIdentity(_) => {
                 let key = offer.keys.iter().find(|(path, picks)| **picks && picks_in_pin(path) != Some(true));
                 let attribute = "customer_managed_key.user_assigned_identity_id";
-                (Kind::EncryptionChanged, attribute, key.map(|(path, _)| path), "to reach the key".to_owned())
+                (Kind::EncryptionChanged, attribute, key.map(|(path, _)| path), ", to reach the key".to_owned())
             }
         };
         let aspect = match self {
@@ -99,7 +99,7 @@ impl History<'_> {
                 (false, true) => (described.kind, format!("is now offered in preview, in {version}")),
                 (false, false) => (described.kind, format!("is now offered in {version}")),
             };
-            let text = format!("{news}, {}{}", described.text, self.obstacle(first));
+            let text = format!("{news}{}{}", described.text, self.obstacle(first));
             self.leading_to(first, Difference { kind, text, ..described })
         });
         changes.collect()

@@ -22,12 +22,10 @@ impl History<'_> {
     /// What is opened or closed between a version as it was known and one as it is now.
     pub fn gaps_between(&self, from: &Offer, to: &Survey) -> Vec<Change> {
         let closed = self.only_in(from, &to.offer).into_iter().map(|gap| {
-            let text = format!(
-                "The gap `{}` of `{}`, which {}, is closed",
-                gap.rule,
-                gap.subject,
-                self.cost(gap, "blocked", "degraded")
-            );
+            // A JSON pointer is no name to show.
+            let of = if gap.subject.starts_with('/') { String::new() } else { format!(" of `{}`", gap.subject) };
+            let text =
+                format!("The gap `{}`{of}, which {}, is closed", gap.rule, self.cost(gap, "blocked", "degraded"));
             Difference { origin: Some(to.origin.clone()), ..closing(gap, text) }
         });
         let new: HashSet<_> = self.only_in(&to.offer, from).into_iter().map(name).collect();
