@@ -7,6 +7,7 @@ mod id;
 pub mod invent;
 mod key_url;
 mod read;
+mod repair;
 mod write;
 
 use std::fmt;
@@ -85,21 +86,14 @@ impl Examples {
         examples
     }
 
-    /// The most realistic resource that there is: an example's, else one with only what is required.
+    /// The most realistic resource that the provider accepts: an example's, else one with only what is required.
     pub fn best(&self, plan: &ResourcePlan) -> Instance {
-        let mut instance = match self.usable.first().or(self.salvaged.as_ref()) {
-            Some(example) => Instance {
-                id: example.id.clone(),
-                state: state_of(plan, &example.request, Side::Request),
-                client_id: None,
-            },
-            None => Instance {
-                id: SampleId::invent(plan),
-                state: invent::state(plan, invent::Fill::Required),
-                client_id: None,
-            },
-        };
-        instance.replace_client_id(plan);
+        let example = self.usable.first().or(self.salvaged.as_ref());
+        let mut instance = example.map_or_else(
+            || Instance { id: SampleId::invent(plan), state: State::new(), client_id: None },
+            |example| example.instance(plan),
+        );
+        repair::repair(plan, plan.root(), &mut instance.state);
         instance
     }
 }
@@ -133,6 +127,14 @@ impl Instance {
 }
 
 impl Example {
+    /// The resource just as the example has it.
+    pub fn instance(&self, plan: &ResourcePlan) -> Instance {
+        let state = state_of(plan, &self.request, Side::Request);
+        let mut instance = Instance { id: self.id.clone(), state, client_id: None };
+        instance.replace_client_id(plan);
+        instance
+    }
+
     /// Also says whether the request has unknown properties.
     fn load(plan: &ResourcePlan, specs: &Specs, source: &ExampleRef) -> Result<(Self, bool), Flaw> {
         let mut file = specs.read_json(&source.target.file).map_err(|_| Flaw::Unreadable)?;

@@ -125,7 +125,7 @@ impl<'a> Walker<'a> {
         if chosen.is_none() {
             self.spare_the_user(&mut attribute, property, draft);
         }
-        self.describe(&mut attribute, member);
+        self.describe(&mut attribute, owner, member);
         if self.keys.iter().any(|site| site.shared_identity() == Some(&place.path)) {
             // Carried over from the state, it would overwrite what the key's block says.
             attribute.volatile = true;
@@ -173,7 +173,7 @@ impl<'a> Walker<'a> {
         }
     }
 
-    fn describe(&mut self, attribute: &mut Attribute, member: &Member) {
+    fn describe(&mut self, attribute: &mut Attribute, owner: &Place, member: &Member) {
         let (api, property) = (self.bodies.api, member.property);
         let is_argument = attribute.presence != Presence::Computed;
         attribute.force_new &= is_argument;
@@ -187,9 +187,10 @@ impl<'a> Walker<'a> {
             _ => self.is_secret(property, &attribute.name),
         };
         // Sending back a stale ETag fails the request, so one that isn't configured is never carried over.
+        let is_of_a_resource = owner.base == 0 || api[owner.schema].property("id").is_some();
         attribute.volatile = match attribute.presence {
             Presence::Computed => values::is_volatile(&attribute.name),
-            presence => presence == Presence::Optional && values::is_etag(&attribute.name),
+            presence => presence == Presence::Optional && is_of_a_resource && values::is_etag(&attribute.name),
         };
         if is_argument && attribute.kind != Type::Json {
             attribute.validators = values::validators(api, property.schema);

@@ -64,6 +64,10 @@ impl Walker<'_> {
             (false, true) => Presence::Optional,
             (false, false) => Presence::Required,
         };
+        let tag = api[place.schema].property(union.tag);
+        // A request may choose how to create a resource, of which replies then say nothing.
+        let is_unanswered = place.reply.is_some_and(|reply| api[reply].property(union.tag).is_none());
+        let unreturned = !place.computed && (is_unanswered || tag.is_some_and(Property::is_write_only));
         for &(value, subtype) in &union.variants {
             if !self.spend() {
                 return;
@@ -83,6 +87,7 @@ impl Walker<'_> {
                 path: relative(&place.path.field(union.tag), place.base),
                 description: if subtype == place.schema { Arc::default() } else { api[subtype].description.clone() },
                 force_new: !place.computed && place.force_new,
+                unreturned,
                 schema: Some(subtype),
                 ..Attribute::new(name, kind, presence, api[subtype].origin.clone())
             };

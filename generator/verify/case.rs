@@ -36,13 +36,15 @@ pub struct Case<'a> {
 impl<'a> Case<'a> {
     /// `None` where there is nothing of this kind to try.
     pub fn new(plan: &'a ResourcePlan, examples: &'a Examples, kind: Kind) -> Option<Self> {
-        let request = examples.usable.first().map(|example| &example.request);
-        let mut case = Self { plan, kind, instance: examples.best(plan), request, lacks_block: false };
+        let example = examples.usable.first();
+        let instance = if kind == Kind::Example { example?.instance(plan) } else { examples.best(plan) };
+        let request = example.map(|example| &example.request);
+        let mut case = Self { plan, kind, instance, request, lacks_block: false };
         // Examples reuse names, so each case gets a resource group of its own.
         let group = fingerprint([&plan.name, &format!("{kind:?}")]);
         case.instance.id.set("resource_group_name", &format!("verify{group}"));
         if kind == Kind::Example {
-            return request.map(|_| case);
+            return Some(case);
         }
         let features = Detector::new(&plan.api).features(plan.api.resource(&plan.type_name)?);
         let has_identity = features.identity.as_ref().is_some_and(|identity| !identity.read_only);

@@ -13,8 +13,14 @@ use crate::plan::Role;
 /// The URL carries these.
 const IN_THE_URL: [&str; 3] = ["id", "name", "type"];
 /// The server owns these at the top of a resource and of its identity, even where the spec doesn't say so.
-const OWNED_BY_THE_SERVER: [&str; 5] =
-    ["etag", "systemdata", "properties.provisioningstate", "identity.principalid", "identity.tenantid"];
+const OWNED_BY_THE_SERVER: [&str; 6] = [
+    "etag",
+    "properties.etag",
+    "systemdata",
+    "properties.provisioningstate",
+    "identity.principalid",
+    "identity.tenantid",
+];
 
 /// What `sent` lacks or has changed, if anything.
 pub fn difference(case: &Case, sent: &Value) -> Option<String> {

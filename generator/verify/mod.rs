@@ -24,8 +24,9 @@ use crate::example::Examples;
 use crate::plan::ResourcePlan;
 use crate::read::Specs;
 
-/// Each Terraform command loads every schema of the provider, so a configuration holds many resources.
-const BATCH_SIZE: usize = 400;
+/// Terraform loads every schema once per command, which favours large batches, and rewrites the whole state after
+/// each resource, which favours small ones.
+const BATCH_SIZE: usize = 200;
 
 pub struct Options<'a> {
     /// The provider's name.

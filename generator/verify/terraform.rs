@@ -106,6 +106,8 @@ impl Terraform {
         command.args(arguments).current_dir(self.folder.path()).envs(self.environment.iter().cloned());
         command.env("TF_CLI_CONFIG_FILE", self.folder.path().join("settings.tfrc")).env("CHECKPOINT_DISABLE", "1");
         command.env("ARM_SUBSCRIPTION_ID", SUBSCRIPTION);
+        // Terraform's garbage collector would go through all the schemas again and again.
+        command.env("GOGC", "400");
         command
     }
 

@@ -160,3 +160,27 @@ fn a_reply_of_another_schema_adds_computed_attributes() {
     let unreturned = |name| outcome.get().root().attribute(name).unwrap().unreturned;
     assert_eq!((unreturned("seed"), unreturned("size")), (true, false));
 }
+
+#[test]
+fn a_variant_that_replies_do_not_name_is_unreturned() {
+    let mut spec = widget_spec(json!({
+        "Widget": { "discriminator": "createMode", "properties": { "createMode": text() } },
+        "Restore": { "allOf": [to("Widget")], "properties": { "source": text() } },
+        "Reply": { "properties": { "size": text() } },
+    }));
+    let is_unreturned = |spec: &Value| {
+        let outcome = planned(&Resource::all(&api(spec.clone())).next().unwrap(), "");
+        outcome.get().root().attribute("restore").unwrap().unreturned
+    };
+    assert!(!is_unreturned(&spec));
+    spec["paths"][WIDGET_PATH]["get"]["responses"]["200"]["schema"] = to("Reply");
+    assert!(is_unreturned(&spec));
+}
+
+#[test]
+fn only_a_resources_own_etag_is_volatile() {
+    let members = json!({ "etag": text(), "blob": { "properties": { "eTag": text() } } });
+    let outcome = planned(&widget_with(members, json!({})), "");
+    let volatile = outcome.get().walk().into_iter().filter(|placed| placed.attribute.volatile);
+    assert_eq!(volatile.map(|placed| placed.address).collect::<Vec<_>>(), ["etag"]);
+}

@@ -49,10 +49,11 @@ impl Change {
         patch
     }
 
-    /// The body of a PUT over `current`, the resource as the service has it.
-    pub fn put(&self, resource: &Resource, current: &Json) -> Json {
+    /// The body of a PUT over `current`, the resource as the service has it. `configured` is the body
+    /// that the configuration alone gives.
+    pub fn put(&self, resource: &Resource, current: &Json, configured: &Json) -> Json {
         let mut body = self.after.clone();
-        without_echoes(&mut body, &self.before);
+        without_echoes(&mut body, &self.before, configured);
         let switches = resource.attributes.iter().filter_map(|attribute| attribute.key_shape()?.switch);
         for pointer in resource.preserved.iter().copied().chain(switches.map(|switch| switch.pointer)) {
             preserve(&tokens(pointer).collect::<Vec<_>>(), current, &self.before, &mut body);
@@ -117,17 +118,18 @@ fn survives(before: &Json, after: &Json, remaining: &Json) -> bool {
 }
 
 /// Services answer `""` for strings that nobody set, and refuse it in a request.
-fn without_echoes(body: &mut Json, before: &Json) {
+fn without_echoes(body: &mut Json, before: &Json, configured: &Json) {
     match body {
         Json::Object(members) => {
-            members.retain(|name, json| !(*json == "" && before[name] == ""));
-            members
-                .iter_mut()
-                .filter(|(name, _)| *name != "tags")
-                .for_each(|(name, json)| without_echoes(json, &before[name]));
+            members.retain(|name, json| !(*json == "" && before[name] == "" && configured[name].is_null()));
+            for (name, json) in members.iter_mut().filter(|(name, _)| *name != "tags") {
+                without_echoes(json, &before[name], &configured[name]);
+            }
         }
         Json::Array(items) => {
-            items.iter_mut().enumerate().for_each(|(index, item)| without_echoes(item, &before[index]))
+            for (index, item) in items.iter_mut().enumerate() {
+                without_echoes(item, &before[index], &configured[index]);
+            }
         }
         _ => {}
     }

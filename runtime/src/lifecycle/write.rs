@@ -127,7 +127,7 @@ impl<'a> Remote<'a> {
         let reply = match (members.is_empty(), patched) {
             (true, _) => return Ok(remote),
             (_, true) => self.patch(change.patch(&members)).await?,
-            (_, false) => self.put(change.put(resource, &reply)).await?,
+            (_, false) => self.put(change.put(resource, &reply, &self.subject.expand(config))).await?,
         };
         let mut remote = self.values(&reply, config).await?;
 

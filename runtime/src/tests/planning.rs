@@ -142,3 +142,15 @@ fn what_is_certain_to_fail_is_refused() {
         assert!(found.contains(expected), "{found:?} lacks {expected:?}");
     }
 }
+
+#[tokio::test]
+async fn a_put_repeats_an_empty_string_only_if_it_is_configured() {
+    let mut bench = Bench::new();
+    let with =
+        |replicas| config(json!({"replicas": replicas, "source": {"git": {"url": ""}}, "rules": [{"name": "a"}]}));
+    bench.apply(&with(1)).await;
+    bench.edit(json!({"properties": {"rules": [{"name": "a", "action": ""}]}}));
+    let sent = &bench.apply(&with(2)).await[0].1["properties"];
+    assert_eq!(sent["source"]["url"], "");
+    assert_eq!(sent["rules"][0].get("action"), None);
+}
