@@ -72,8 +72,22 @@ impl Finding {
                 ("upgrade breaks", breaks),
                 ("type shared with", some_of(&self.shared_with, ", ")),
             ],
+            fix: self.next_step(),
             fingerprint: self.fingerprint.clone(),
             ..report::Finding::default()
+        }
+    }
+
+    fn next_step(&self) -> Option<String> {
+        let Self { terraform_resource: name, type_name, feature, .. } = self;
+        match (self.status, &self.since) {
+            (Status::Available, _) => {
+                Some(format!("try `armsmith retrofit {name} --provider DIR --feature {feature}`"))
+            }
+            (Status::NeedsUpgrade, Some(since)) if self.breaks.is_some() => {
+                Some(format!("`armsmith drift {type_name} --provider DIR --to {since}` shows the whole upgrade"))
+            }
+            _ => None,
         }
     }
 }

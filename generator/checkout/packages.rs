@@ -142,7 +142,8 @@ impl Packages {
         chain.members.iter().try_fold(start, |target, member| match &target {
             Target::Value(owner) => self.member(owner, member, MAX_EMBEDDING),
             Target::Function(function) => self.member(function.result.as_ref()?, member, MAX_EMBEDDING),
-            Target::Sdk(..) => None,
+            // A data plane's client is copied for each host.
+            Target::Sdk(client, method) => (method == "Clone").then(|| Target::Sdk(client.clone(), member.clone())),
         })
     }
 

@@ -81,3 +81,12 @@ fn broken_go_is_an_error_with_its_line() {
     write(&scene.path("provider/internal/services/factory/half.go"), "package factory\n\nfunc half() {\n\tcall(]\n}\n");
     assert!(scene.audit(&[]).exits(2).stderr.contains("internal/services/factory/half.go:4"));
 }
+
+#[test]
+fn the_command_that_an_upgrade_suggests_shows_it() {
+    let scene = Scene::new(&[WIDGET], &[widgets("2023-01-01", json!({})), widgets("2024-01-01", any_identity())]);
+    let report = scene.audit(&[]).stdout;
+    let command = report.split('`').find_map(|code| code.strip_prefix("armsmith ")).unwrap().replace("DIR", "provider");
+    let ran = run(armsmith(&scene.path("")).args(command.split(' ')).args(["--specs", "specs"])).exits(0);
+    assert!(ran.stdout.contains("opportunity[identity_added] azurerm_widget"), "{}", ran.stdout);
+}

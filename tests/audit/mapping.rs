@@ -92,3 +92,9 @@ fn a_run_against_a_baseline_does_not_repeat_the_unmapped() {
     assert!(scene.audit(&["--write-baseline", "accepted.json"]).stdout.contains("azurerm_widget_note"));
     assert_eq!(scene.audit(&["--baseline", "accepted.json"]).stdout.lines().count(), 1);
 }
+
+#[test]
+fn an_id_in_arms_form_does_not_make_an_item_of_a_data_plane_a_resource() {
+    let job = Resource { name: "widget_job", plural: "jobs", sdk: Sdk::DataPlane, ..WIDGET };
+    assert_eq!(scene(&[WIDGET, job]).report()["unmapped"][0]["kind"], "data_plane");
+}

@@ -16,6 +16,8 @@ pub enum Sdk {
     /// azure-sdk-for-go, in a folder that has no date.
     Legacy,
     NotVendored,
+    /// Not vendored either, and its client is copied for the host.
+    DataPlane,
 }
 
 #[derive(Clone, Copy)]
@@ -109,6 +111,7 @@ impl Resource {
     fn package(&self) -> String {
         match self.sdk {
             Sdk::Legacy => "github.com/Azure/azure-sdk-for-go/services/factory/mgmt/v3.0/factory".to_owned(),
+            Sdk::DataPlane => "github.com/hashicorp/go-azure-sdk/data-plane/factory/2022-01-01/items".to_owned(),
             _ => format!("github.com/hashicorp/go-azure-sdk/resource-manager/factory/{}/{}", self.version, self.plural),
         }
     }
@@ -122,7 +125,8 @@ impl Resource {
         let Self { name, schema, fills, .. } = self;
         let (go_name, package) = (self.go_name(), self.package());
         let provider = if self.typed { "metadata.Client" } else { "meta.(*clients.Client)" };
-        let client = format!("client := {provider}.Factory.{go_name}");
+        let copy = if self.sdk == Sdk::DataPlane { ".Clone(endpoint)" } else { "" };
+        let client = format!("client := {provider}.Factory.{go_name}{copy}");
         let create =
             format!("{client}\n\tpayload := api.Body{{}}\n\t{fills}\n\treturn client.CreateOrUpdate(ctx, id, payload)");
         let delete =
@@ -187,7 +191,7 @@ func delete{go_name}(d *pluginsdk.ResourceData, meta interface{{}}) error {{
         let Self { plural, version, model, .. } = self;
         let methods = [("CreateOrUpdate", "Put"), ("Delete", "Delete")];
         match self.sdk {
-            Sdk::NotVendored => {}
+            Sdk::NotVendored | Sdk::DataPlane => {}
             Sdk::Legacy => {
                 let preparer = |(method, verb): &(&str, &str)| {
                     format!(

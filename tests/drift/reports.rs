@@ -38,7 +38,12 @@ fn r29_cycles_are_cut_and_named() {
             start().set("/definitions/A", holding("all", json!({ "type": "array", "items": reference("A") }))),
             "properties.a.all",
         ),
+        (
+            start().set("/definitions/A", holding("by", json!({ "additionalProperties": reference("A") }))),
+            "properties.a.by",
+        ),
         (start().set("/definitions/A", holding("b", elsewhere)), "properties.a.b.a"),
+        (start().set("/definitions/A", reference("B")).set("/definitions/B", reference("A")), "in a circle"),
         (start().set("/definitions/A", inheriting("B")).set("/definitions/B", inheriting("A")), "inheritance-cycle"),
     ];
     for (spec, named) in cases {
