@@ -30,7 +30,10 @@ impl Walker<'_> {
         }
 
         let along = (base + 1..=main.0.len()).filter_map(|end| bodies.written(&PropertyPath(main.0[..end].to_vec())));
-        let force_new = along.into_iter().any(Property::is_create_only);
+        let force_new = along.clone().any(Property::is_create_only);
+        let reply = bodies.read.filter(|reply| !bodies.api[*reply].properties().is_empty());
+        let unreturned = along.into_iter().any(|property| property.secret || property.is_write_only())
+            || reply.is_some_and(|reply| main.property(bodies.api, reply).is_none());
         let presence = if bodies.is_required(main, base) { Presence::Required } else { Presence::Optional };
         let presence = self.usage.presence(main, presence).filter(|set| *set != Presence::Computed).unwrap_or(presence);
         let mut attribute = Attribute {
@@ -38,6 +41,7 @@ impl Walker<'_> {
             description: "A key in Key Vault or a managed HSM to encrypt with.".into(),
             validators,
             force_new,
+            unreturned,
             ..Attribute::new(&site.name, kind, presence, key.origin.clone())
         };
         self.usage.adjust(main, key, &mut attribute);
@@ -58,7 +62,8 @@ impl Walker<'_> {
             } else {
                 KeyRemoval::Disable
             }),
-            companion: base == 0 && presence == Presence::Optional && !attribute.force_new,
+            // A companion exists for as long as replies show its key.
+            companion: base == 0 && presence == Presence::Optional && !attribute.force_new && !unreturned,
         }));
         Some(attribute)
     }

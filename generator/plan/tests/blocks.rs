@@ -102,3 +102,15 @@ fn an_override_narrows_the_identity() {
     assert_eq!(types("identity = 'user'").unwrap(), "None UserAssigned");
     assert_eq!(types("identity = 'none'"), None);
 }
+
+#[test]
+fn a_key_that_replies_leave_out_is_unreturned_and_has_no_companion() {
+    for (keyword, value) in [("x-ms-secret", json!(true)), ("x-ms-mutability", json!(["create", "update"]))] {
+        let mut url = key_url();
+        url[keyword] = value;
+        let outcome =
+            planned(&widget_with(json!({ "encryption": { "properties": { "keyUrl": url } } }), json!({})), "");
+        let (attribute, key) = outcome.get().keys().next().unwrap();
+        assert!(attribute.unreturned && !key.companion, "{keyword}");
+    }
+}
