@@ -26,7 +26,9 @@ fn check(context: &Context) -> Vec<Defect> {
             message,
             "Add them to the reply, or mark them as write-only.",
         );
-        Some(defect.related(rest.iter().map(|property| property.origin.clone())))
+        // Named after the object, so that it stays the same gap when its first property is put right.
+        let owner = first.origin.pointer.rsplit_once("/properties/").map_or("", |(owner, _)| owner);
+        Some(defect.about(owner).related(rest.iter().map(|property| property.origin.clone())))
     });
     defects.collect()
 }
@@ -35,4 +37,14 @@ fn check(context: &Context) -> Vec<Defect> {
 fn a_property_missing_from_the_reply_is_found() {
     let reply = json!({"properties": {"tags": {}, "properties": {"properties": {"other": {"type": "string"}}}}});
     Spec::widget().set(&at("get/responses/200/schema"), reply).finds(&RULE, FIELD);
+}
+
+#[test]
+fn marking_one_property_as_secret_leaves_the_same_gap() {
+    let reply = json!({"properties": {"tags": {}, "properties": {"properties": {"other": {"type": "string"}}}}});
+    let password = "/definitions/Settings/properties/password";
+    let spec = Spec::widget().set(&at("get/responses/200/schema"), reply).set(password, json!({"type": "string"}));
+    let spec = spec.remove(FIELD).set("/definitions/Settings/properties/user", json!({"type": "string"}));
+    assert_eq!(spec.gaps(&RULE).len(), 1);
+    spec.fixes(&super::unmarked_secret::RULE, password);
 }
