@@ -117,7 +117,8 @@ pub fn add(job: &Job, fragments: &mut Vec<Fragment>) -> Result<Change, Stop> {
     job.declare(&mut edits, &flow, &code);
     let documented =
         Added::KeyIdentity { field: Box::new(field), block: block.map(str::to_owned), beside: beside.name.clone() };
-    Ok(Change { files: job.places.service.finish(edits, &package.import)?, notes: Vec::new(), documented })
+    let notes = vec!["on Azure, the test's identity has to be assigned to the resource and granted the key".to_owned()];
+    Ok(Change { files: job.places.service.finish(edits, &package.import)?, notes, documented })
 }
 
 /// The braces of the arguments of a list block with one item.
