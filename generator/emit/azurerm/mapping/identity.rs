@@ -221,7 +221,7 @@ impl<'a> OwnStruct<'a> {
                 values
                     .both
                     .as_deref()
-                    .or(Some("SystemAssigned,UserAssigned"))
+                    .or(Some("SystemAssigned, UserAssigned"))
                     .filter(|_| helper.offers == IdentityModel::SystemAndUser),
             ),
         ];
