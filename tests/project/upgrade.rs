@@ -24,7 +24,7 @@ fn a_state_survives_arguments_that_move_and_change_shape() {
     let terraform = |arguments: &[&str]| {
         let mut command = Command::new("terraform");
         arm.point(&mut command).current_dir(&project.folder).env("CHECKPOINT_DISABLE", "1");
-        run(command.env("TF_CLI_CONFIG_FILE", project.path("cli.tfrc")).args(arguments).arg("-no-color"))
+        run(command.env("TF_CLI_CONFIG_FILE", project.path("cli.tfrc")).env("TF_CLI_ARGS", "-no-color").args(arguments))
     };
 
     build(&project);
@@ -35,7 +35,11 @@ fn a_state_survives_arguments_that_move_and_change_shape() {
     build(&project);
     configure(&project, "login = { password = \"hunter2\" }\nport = [80]");
     // The password is create-only and never returned: were it lost, the widget would be replaced.
-    assert_has(&terraform(&["plan", "-refresh=false", "-detailed-exitcode"]).exits(0).stdout, "No changes");
+    terraform(&["plan", "-refresh=false", "-out=plan"]).exits(0);
+    let plan = terraform(&["show", "-json", "plan"]).exits(0).json();
+    let change = &plan["resource_changes"][0]["change"];
+    assert_eq!(change["before"]["login"]["password"], "hunter2");
+    assert_eq!(change["before"], change["after"]);
 }
 
 fn build(project: &Project) {
