@@ -39,7 +39,9 @@ impl Folded {
 
 /// For words so short that they turn up inside others: `uri` in "security", `msi` in `vmSize`.
 pub fn has_word(text: &str, words: &[&str]) -> bool {
-    text.to_snake_case().split('_').any(|word| words.contains(&word))
+    // Splitting is slow, and most texts hold none of the words.
+    let lower = text.to_ascii_lowercase();
+    words.iter().any(|word| lower.contains(word)) && text.to_snake_case().split('_').any(|word| words.contains(&word))
 }
 
 /// Whether a name or description is about a key that the customer brings.

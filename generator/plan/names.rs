@@ -1,10 +1,12 @@
 //! Names in Terraform, made of names in a spec.
 
+use std::cell::RefCell;
 use std::sync::LazyLock;
 
 use heck::ToSnakeCase;
 use itertools::Itertools;
 use regex::{Captures, Regex};
+use rustc_hash::FxHashMap;
 
 use crate::config::is_device_name;
 use crate::model::TypeName;
@@ -14,6 +16,15 @@ const LONGEST: usize = 150;
 
 /// ASCII snake_case. It is empty if `text` has no letter or digit, and may start with a digit.
 pub fn snake(text: &str) -> String {
+    // The same names come back in every version of an API.
+    thread_local!(static KNOWN: RefCell<FxHashMap<String, String>> = RefCell::default());
+    KNOWN.with_borrow_mut(|known| match known.get(text) {
+        Some(name) => name.clone(),
+        None => known.entry(text.to_owned()).or_insert(split_words(text)).clone(),
+    })
+}
+
+fn split_words(text: &str) -> String {
     // Acronyms that a split at each change of case would tear apart: `podCIDRs`, `enableIPv6`, `sizeMiB`.
     static ACRONYM: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(IPv[46]|IoT|OAuth|[KMGT]iB|[A-Z]{2,}s)($|[^a-z])").expect("a valid pattern"));

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use relative_path::{RelativePath, RelativePathBuf};
+use rustc_hash::FxHashSet;
 
 use super::document::Unreadable;
 use super::limits;
@@ -19,6 +21,8 @@ pub struct Tree {
     /// The root; or, when that is a part of a checkout, the checkout's folder of specs.
     boundary: PathBuf,
     root_in_boundary: RelativePathBuf,
+    /// Folders whose links are known to lead to a place inside the boundary.
+    enclosed: Arc<Mutex<FxHashSet<PathBuf>>>,
     /// Texts that stand in for files.
     pub overlay: BTreeMap<String, String>,
 }
@@ -30,7 +34,7 @@ impl Tree {
         let checkout = root.ancestors().find(holds_common_types).filter(|_| !root.join("specification").is_dir());
         let boundary = checkout.unwrap_or(&root).to_owned();
         let root_in_boundary = name_within(&boundary, &root);
-        Self { root, boundary, root_in_boundary, overlay: BTreeMap::new() }
+        Self { root, boundary, root_in_boundary, ..Self::default() }
     }
 
     pub fn name_of(&self, path: &Path) -> String {
@@ -61,7 +65,7 @@ impl Tree {
 
     /// Reads a file that a spec names, which may be anywhere.
     pub fn read_named(&self, file: &str) -> Result<String, Unreadable> {
-        if !self.overlay.contains_key(file) {
+        if !self.overlay.contains_key(file) && !self.is_plain_file_inside(&self.root.join(file)) {
             let path = self.root.join(file).canonicalize().map_err(|error| io_failure(file, &error))?;
             if !self.encloses(&path) {
                 return Err(Unreadable::new(file, OUTSIDE));
@@ -83,6 +87,19 @@ impl Tree {
             text.remove(0);
         }
         Ok(text)
+    }
+
+    /// Resolving a path takes a system call for each of its parts, so it is done once for a folder's many examples.
+    fn is_plain_file_inside(&self, path: &Path) -> bool {
+        let Some(folder) = path.parent() else { return false };
+        let enclosed = || self.enclosed.lock().unwrap_or_else(PoisonError::into_inner);
+        if !enclosed().contains(folder) {
+            if !folder.canonicalize().is_ok_and(|folder| self.encloses(&folder)) {
+                return false;
+            }
+            enclosed().insert(folder.to_owned());
+        }
+        path.symlink_metadata().is_ok_and(|metadata| metadata.is_file())
     }
 
     /// `path` must be canonical.
