@@ -70,7 +70,12 @@ impl Planner {
                 (_, Presence::Computed, _) | (_, _, Value::Null) => unset(attribute, attributes, config, before),
                 _ => self.configured(attribute, holder, value, prior, &path),
             };
-            if before.exists && planned != *prior.value {
+            let is_kept = if self.imported {
+                adds_only_hidden(attribute, &planned, prior.value)
+            } else {
+                planned == *prior.value
+            };
+            if before.exists && !is_kept {
                 self.judge(attribute, value, prior, &path);
             }
             planned
@@ -141,8 +146,7 @@ impl Planner {
 
     /// Notes what it takes to change an attribute.
     fn judge(&mut self, attribute: &Attribute, config: &Value, before: Before, path: &Path) {
-        let was_hidden = attribute.unreturned || attribute.sensitive || attribute.key_shape().is_some();
-        if before.value.is_null() && (config.is_null() || self.imported && was_hidden) {
+        if before.value.is_null() && config.is_null() {
             return;
         }
         let removal = attribute.key_shape().filter(|_| config.is_null()).map(|shape| shape.removal);
@@ -161,6 +165,31 @@ impl Planner {
         {
             self.plan.replace.push(name);
         }
+    }
+}
+
+/// Whether `planned` differs from an imported value only in what an import can't see, at any depth.
+fn adds_only_hidden(attribute: &Attribute, planned: &Value, prior: &Value) -> bool {
+    let is_hidden = attribute.unreturned || attribute.sensitive || attribute.key_shape().is_some();
+    if planned == prior || prior.is_null() && is_hidden {
+        return true;
+    }
+    let Some(attributes) = attribute.kind.attributes() else { return false };
+    let in_object = |planned: &Value, prior: &Value| {
+        attributes.iter().all(|inner| match (planned.get(inner.name), prior.get(inner.name)) {
+            (Value::Unknown, Value::Null) if prior.is_null() => true,
+            (planned, prior) => adds_only_hidden(inner, planned, prior),
+        })
+    };
+    match (attribute.kind, planned, prior) {
+        (Type::Object(_), Value::Object(_), _) => in_object(planned, prior),
+        (_, Value::List(items), Value::List(priors)) => {
+            items.len() == priors.len() && items.iter().zip(priors).all(|(item, prior)| in_object(item, prior))
+        }
+        (_, Value::Object(members), Value::Object(priors)) => {
+            members.len() == priors.len() && members.iter().all(|(key, member)| in_object(member, entry(prior, key)))
+        }
+        _ => false,
     }
 }
 
@@ -231,5 +260,35 @@ fn forget_volatile(attributes: &[Attribute], config: &Value, state: &mut Value) 
             (Some(member), Type::Object(attributes)) => forget_volatile(attributes, config.get(attribute.name), member),
             _ => {}
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_secret_inside_a_create_only_value_replaces_nothing_after_an_import() {
+        const LOGIN: &[Attribute] =
+            &[Attribute::optional("user", Type::String), Attribute::optional("password", Type::String).sensitive()];
+        let attributes = vec![
+            Attribute::optional("login", Type::Object(LOGIN)).force_new(),
+            Attribute::optional("logins", Type::List(&Type::Object(LOGIN))).force_new(),
+        ];
+        let schema = Schema { attributes, role: Role::Plain };
+        let both = |user: &str, password: Option<&str>| {
+            let login = json!({ "user": user, "password": password });
+            Value::from(&json!({ "login": login, "logins": [login] }))
+        };
+        let replaced = |config: Value, imported| {
+            let mut memory = Memory::default();
+            memory.imported = imported;
+            plan(&schema, &config, &both("ann", None), &memory).replace
+        };
+        assert_eq!(replaced(both("ann", Some("secret")), true), [""; 0]);
+        assert_eq!(replaced(both("bob", Some("secret")), true), ["login", "logins"]);
+        assert_eq!(replaced(both("ann", Some("secret")), false), ["login", "logins"]);
     }
 }
