@@ -6,6 +6,7 @@
 #[path = "../tests/support/mod.rs"]
 mod support;
 
+use std::cell::LazyCell;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
@@ -37,46 +38,40 @@ struct Cost {
 }
 
 struct Bench {
-    floor: f64,
+    files: Vec<PathBuf>,
     filter: Option<String>,
 }
 
 fn main() {
     let (new, old) = (corpus(), corpus_2023());
     let (new_source, old_source) = (new.to_str().unwrap(), old.to_str().unwrap());
-    let files = swagger_files(&new);
-    let floor = fastest(|| parse_all(&files)).seconds;
-    println!("parse floor: {} files in {floor:.2} s on {} cores\n", files.len(), rayon::current_num_threads());
-    println!("{:44} {:>8} {:>7} {:>7} {:>9}", "work", "seconds", "ratio", "target", "peak MiB");
-    let bench = Bench { floor, filter: std::env::args().skip(1).find(|argument| !argument.starts_with('-')) };
+    let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
+    let bench = Bench { files: swagger_files(&new), filter };
+    println!("parse floor: {} files on {} cores\n", bench.files.len(), rayon::current_num_threads());
+    println!("{:44} {:>8} {:>7} {:>7} {:>7} {:>9}", "work", "seconds", "floor", "ratio", "target", "peak MiB");
 
-    bench.case("scan --all-versions", 2.0, || fastest(|| time(&new, &SCAN)));
+    bench.case("scan --all-versions", 2.0, || time(&new, &SCAN));
     for name in [FIVE_TYPES[0], "Microsoft.Network/virtualNetworks"] {
-        let explain = ["explain", name, "--specs", "."];
-        bench.case(&format!("explain {name}"), 0.25, || fastest(|| time(&new, &explain)));
+        bench.case(&format!("explain {name}"), 0.25, || time(&new, &["explain", name, "--specs", "."]));
     }
-    bench.case("regen --check, five resources", 0.1, || {
-        let project = generated_project(new_source, &FIVE_TYPES);
-        fastest(|| time(project.path(), &["regen", "--check"]))
-    });
+    let current = LazyCell::new(|| generated_project(new_source, &FIVE_TYPES));
+    bench.case("regen --check, five resources", 0.1, || time(current.path(), &["regen", "--check"]));
     bench.case("gaps --all-versions", 5.0, || {
-        fastest(|| time(&new, &["gaps", "--all-versions", "--format", "json", "--specs", "."]))
+        time(&new, &["gaps", "--all-versions", "--format", "json", "--specs", "."])
     });
     bench.case("drift --all, 2023 to 2025", 4.0, || {
-        fastest(|| time(&new, &["drift", "--all", "--format", "json", "--specs", old_source, "--against", new_source]))
+        time(&new, &["drift", "--all", "--format", "json", "--specs", old_source, "--against", new_source])
     });
-    bench.case("drift, five resources", 0.25, || {
-        let project = generated_project(old_source, &FIVE_TYPES);
-        fastest(|| time(project.path(), &["drift", "--against", new_source]))
-    });
+    let outdated = LazyCell::new(|| generated_project(old_source, &FIVE_TYPES));
+    bench.case("drift, five resources", 0.25, || time(outdated.path(), &["drift", "--against", new_source]));
     if let Ok(provider) = std::env::var("ARMSMITH_AZURERM") {
-        let audit = ["audit", "--provider", &provider, "--format", "json", "--specs", "."];
-        bench.case("audit", 4.0, || fastest(|| time(&new, &audit)));
+        bench
+            .case("audit", 4.0, || time(&new, &["audit", "--provider", &provider, "--format", "json", "--specs", "."]));
     }
     bench.case("regen, all types, into an empty folder", 10.0, || {
         time(project(new_source, &["--all"]).path(), &["regen"])
     });
-    bench.scaling(&new, &files);
+    bench.scaling(&new);
 }
 
 impl Bench {
@@ -84,33 +79,38 @@ impl Bench {
         self.filter.as_ref().is_none_or(|word| name.contains(word))
     }
 
-    fn case(&self, name: &str, target: f64, measure: impl FnOnce() -> Cost) {
+    /// A shared machine's speed wanders, so each round has a floor of its own. The median ratio counts.
+    fn case(&self, name: &str, target: f64, measure: impl Fn() -> Cost) {
         if self.is_wanted(name) {
-            print_row(name, measure(), self.floor, target);
+            let mut rounds: [_; ROUNDS] = std::array::from_fn(|_| (measure(), parse_all(&self.files)));
+            rounds.sort_by(|a, b| (a.0.seconds / a.1).total_cmp(&(b.0.seconds / b.1)));
+            let (cost, floor) = rounds[ROUNDS / 2];
+            print_row(name, cost, floor, target);
         }
     }
 
-    /// Its ratio is to the same scan of one copy.
-    fn scaling(&self, snapshot: &Path, files: &[PathBuf]) {
+    /// Its floor is the same scan of one copy, before and after.
+    fn scaling(&self, snapshot: &Path) {
         let name = "ten copies of the specs, to one copy";
         if self.is_wanted(name) {
             // Hard links need the same file system.
             let copies = TempDir::new_in(snapshot.parent().unwrap()).unwrap();
-            for (copy, file) in (0..10).flat_map(|copy| files.iter().map(move |file| (copy, file))) {
+            for (copy, file) in (0..10).flat_map(|copy| self.files.iter().map(move |file| (copy, file))) {
                 let link = copies.path().join(copy.to_string()).join(file.strip_prefix(snapshot).unwrap());
                 fs::create_dir_all(link.parent().unwrap()).unwrap();
                 fs::hard_link(file, link).unwrap();
             }
-            let one = fastest(|| time(&copies.path().join("0"), &SCAN));
-            print_row(name, time(copies.path(), &SCAN), one.seconds, 11.0);
+            let one = || time(&copies.path().join("0"), &SCAN).seconds;
+            let (before, ten, after) = (one(), time(copies.path(), &SCAN), one());
+            print_row(name, ten, before.midpoint(after), 11.0);
         }
     }
 }
 
-fn print_row(name: &str, cost: Cost, unit: f64, target: f64) {
-    let ratio = cost.seconds / unit;
+fn print_row(name: &str, Cost { seconds, peak_bytes }: Cost, floor: f64, target: f64) {
+    let ratio = seconds / floor;
     let verdict = if ratio > target { "  over" } else { "" };
-    println!("{name:44} {:8.2} {ratio:7.2} {target:7.2} {:9}{verdict}", cost.seconds, cost.peak_bytes >> 20);
+    println!("{name:44} {seconds:8.2} {floor:7.2} {ratio:7.2} {target:7.2} {:9}{verdict}", peak_bytes >> 20);
 }
 
 fn swagger_files(snapshot: &Path) -> Vec<PathBuf> {
@@ -119,16 +119,12 @@ fn swagger_files(snapshot: &Path) -> Vec<PathBuf> {
     paths.filter(|path| path.extension().is_some_and(|extension| extension == "json")).collect()
 }
 
-fn parse_all(files: &[PathBuf]) -> Cost {
+fn parse_all(files: &[PathBuf]) -> f64 {
     let start = Instant::now();
     files.par_iter().for_each(|file| {
         std::hint::black_box(serde_json::from_slice::<Value>(&fs::read(file).unwrap()).unwrap());
     });
-    Cost { seconds: start.elapsed().as_secs_f64(), peak_bytes: 0 }
-}
-
-fn fastest(measure: impl Fn() -> Cost) -> Cost {
-    (0..ROUNDS).map(|_| measure()).min_by(|a, b| a.seconds.total_cmp(&b.seconds)).unwrap()
+    start.elapsed().as_secs_f64()
 }
 
 fn time(folder: &Path, arguments: &[&str]) -> Cost {
