@@ -6,4 +6,5 @@ mod mutated;
 mod ordinary;
 #[path = "../support/mod.rs"]
 mod support;
+mod text;
 mod widgets;
