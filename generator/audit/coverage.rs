@@ -1,8 +1,8 @@
 //! What became of each resource, with or without a finding.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
+use arcstr::ArcStr;
 use serde::Serialize;
 
 use super::finding::Side;
@@ -20,7 +20,7 @@ pub struct MappedResource {
     /// What describes the version that it uses. Null for a companion, and where nothing does.
     pub checked_against: Option<Side>,
     /// The call that writes it.
-    pub file: Arc<str>,
+    pub file: ArcStr,
     pub line: usize,
 }
 
@@ -29,7 +29,7 @@ pub struct UnmappedResource {
     pub terraform_resource: String,
     pub kind: Unmapped,
     pub reason: String,
-    pub file: Arc<str>,
+    pub file: ArcStr,
     pub line: usize,
 }
 

@@ -1,7 +1,6 @@
 //! The audit's report, as its JSON has it.
 
-use std::sync::Arc;
-
+use arcstr::ArcStr;
 use serde::Serialize;
 
 use super::coverage::{MappedResource, UnmappedResource};
@@ -68,7 +67,7 @@ pub struct Finding {
 pub struct Evidence {
     pub side: Side,
     /// Relative to the spec source for the specs, else to the checkout.
-    pub file: Arc<str>,
+    pub file: ArcStr,
     pub line: usize,
     pub fact: String,
 }
@@ -85,7 +84,7 @@ pub enum Side {
 pub struct Blocker {
     pub rule: &'static str,
     pub message: String,
-    pub file: Arc<str>,
+    pub file: ArcStr,
     pub line: usize,
     pub fingerprint: String,
 }

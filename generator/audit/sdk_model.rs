@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use arcstr::ArcStr;
 use itertools::Itertools;
 use serde_json::Value;
 
@@ -74,7 +75,7 @@ fn resource_type(mapping: &Mapping, body: SchemaId) -> ResourceType {
         name: "body".into(),
         location: ParameterLocation::Body,
         required: true,
-        description: Arc::default(),
+        description: ArcStr::new(),
         schema: body,
         skip_url_encoding: false,
     };
@@ -115,7 +116,7 @@ impl Reader<'_> {
         if let Some(known) = self.named.get(name) {
             return Some(*known);
         }
-        let path: Arc<str> = format!("{}/model_{}.go", self.folder, name.to_lowercase()).into();
+        let path: ArcStr = format!("{}/model_{}.go", self.folder, name.to_lowercase()).into();
         let file = golang::File::read(&self.root.join(&*path)).ok()?;
         // A polymorphic model is an interface, followed by a struct with the common fields.
         let (_, definition) = file.types().find(|(_, definition)| definition.is("struct_type"))?;
@@ -213,10 +214,10 @@ impl Reader<'_> {
 
 fn property(name: &str, origin: Origin, schema: SchemaId) -> Arc<Property> {
     Arc::new(Property {
-        name: name.to_owned(),
+        name: name.into(),
         origin,
         schema,
-        description: Arc::default(),
+        description: ArcStr::new(),
         required: false,
         read_only: false,
         secret: false,

@@ -1,8 +1,7 @@
 //! Reduces a Go function to what it calls, what it sets and the schema it declares, so that no
 //! syntax tree has to be kept.
 
-use std::sync::Arc;
-
+use arcstr::ArcStr;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Location;
@@ -18,7 +17,7 @@ const DEPRECATIONS: [&str; 2] = ["DeprecationMessage", "DeprecatedInFavourOfReso
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Symbol {
     /// An import path.
-    pub package: Arc<str>,
+    pub package: ArcStr,
     pub name: String,
 }
 
@@ -77,13 +76,13 @@ pub enum SchemaItemKind {
 /// The names that one file can use.
 pub struct Scope<'a> {
     module: &'a str,
-    package: &'a Arc<str>,
-    file: Arc<str>,
-    imports: FxHashMap<&'a str, Arc<str>>,
+    package: &'a ArcStr,
+    file: ArcStr,
+    imports: FxHashMap<&'a str, ArcStr>,
 }
 
 impl<'a> Scope<'a> {
-    pub fn new(module: &'a str, package: &'a Arc<str>, path: &str, file: &'a golang::File) -> Self {
+    pub fn new(module: &'a str, package: &'a ArcStr, path: &str, file: &'a golang::File) -> Self {
         let imports = file.imports().map(|import| (import.name, import.path.into())).collect();
         Self { module, package, file: path.into(), imports }
     }
@@ -289,7 +288,7 @@ impl<'a> Reader<'a> {
 
     fn chain(&self, mut node: Node) -> Option<Chain> {
         let mut members = Vec::new();
-        let named = |package: &Arc<str>, name: &str| Chain {
+        let named = |package: &ArcStr, name: &str| Chain {
             root: Root::Name(Symbol { package: package.clone(), name: name.to_owned() }),
             members: Vec::new(),
         };

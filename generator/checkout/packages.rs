@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use arcstr::ArcStr;
 use miette::{Report, Result, miette};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -98,7 +99,7 @@ impl Packages {
         slot.get_or_init(|| Arc::new(self.read(&path.into()))).clone()
     }
 
-    fn read(&self, path: &Arc<str>) -> Package {
+    fn read(&self, path: &ArcStr) -> Package {
         let mut package = Package::default();
         let (folder, files) = match path.strip_prefix(&self.module) {
             _ if path.contains("..") || INERT_PACKAGES.iter().any(|name| path.ends_with(name)) => return package,

@@ -1,8 +1,8 @@
 //! What a checkout says of one Terraform resource.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
+use arcstr::ArcStr;
 use serde::Serialize;
 
 use crate::model::{ApiVersion, TypeName};
@@ -32,7 +32,7 @@ pub enum Style {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Location {
     /// Relative to the checkout, with forward slashes.
-    pub file: Arc<str>,
+    pub file: ArcStr,
     pub line: usize,
 }
 

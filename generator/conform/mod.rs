@@ -73,7 +73,12 @@ impl fmt::Display for Mismatch {
 
 /// Every mismatch between `value` and the schema.
 pub fn check(api: &Api, schema: SchemaId, value: &Value) -> Vec<Mismatch> {
-    let mut checker = Checker { api, path: PropertyPath::default(), found: Vec::new() };
+    check_for(|_| true, api, schema, value)
+}
+
+/// Only the mismatches of a `wanted` kind.
+pub fn check_for(wanted: fn(&MismatchKind) -> bool, api: &Api, schema: SchemaId, value: &Value) -> Vec<Mismatch> {
+    let mut checker = Checker { api, wanted, path: PropertyPath::default(), found: Vec::new() };
     checker.value(schema, &api[schema].origin, value);
     checker.found
 }
@@ -92,13 +97,16 @@ pub fn subtype(api: &Api, schema: SchemaId, value: &Value) -> SchemaId {
 
 struct Checker<'a> {
     api: &'a Api,
+    wanted: fn(&MismatchKind) -> bool,
     path: PropertyPath,
     found: Vec<Mismatch>,
 }
 
 impl Checker<'_> {
     fn report(&mut self, origin: &Origin, kind: MismatchKind) {
-        self.found.push(Mismatch { path: self.path.clone(), origin: origin.clone(), kind });
+        if (self.wanted)(&kind) {
+            self.found.push(Mismatch { path: self.path.clone(), origin: origin.clone(), kind });
+        }
     }
 
     fn within(&mut self, step: Step, visit: impl FnOnce(&mut Self)) {
@@ -123,7 +131,10 @@ impl Checker<'_> {
             let (allowed, extensible) = (enumeration.values.clone(), enumeration.extensible);
             self.report(origin, MismatchKind::NotInEnum { value: value.clone(), allowed, extensible });
         }
-        if let Some(broken) = schema.constraints.as_ref().and_then(|limits| constraints::broken(limits, value)) {
+        // Compiling a pattern is slow.
+        if (self.wanted)(&MismatchKind::Constraint(String::new()))
+            && let Some(broken) = schema.constraints.as_ref().and_then(|limits| constraints::broken(limits, value))
+        {
             self.report(origin, MismatchKind::Constraint(broken));
         }
         match (&schema.shape, value) {
@@ -149,7 +160,7 @@ impl Checker<'_> {
         if object.discriminator_value.iter().chain(&schema.name).any(|own| own.eq_ignore_ascii_case(tag)) {
             return false;
         }
-        self.within(Step::Field(discriminator.property.clone()), |this| {
+        self.within(Step::Field(discriminator.property.as_str().into()), |this| {
             this.report(&schema.origin, MismatchKind::UnknownVariant { value: tag.to_owned() });
         });
         true
@@ -159,7 +170,7 @@ impl Checker<'_> {
         let schema = &self.api[id];
         let Some(object) = schema.as_object() else { return };
         for property in object.properties.iter().filter(|property| property.required && !property.read_only) {
-            if members.get(&property.name).is_none_or(|value| value.is_null() && !property.nullable) {
+            if members.get(property.name.as_str()).is_none_or(|value| value.is_null() && !property.nullable) {
                 self.within(Step::Field(property.name.clone()), |this| {
                     this.report(&property.origin, MismatchKind::MissingRequired);
                 });
@@ -167,7 +178,7 @@ impl Checker<'_> {
         }
         for (name, value) in members {
             match (schema.property(name), object.additional) {
-                (Some(property), _) => self.within(Step::Field(name.clone()), |this| {
+                (Some(property), _) => self.within(Step::Field(name.into()), |this| {
                     if property.read_only && !value.is_null() {
                         this.report(&property.origin, MismatchKind::ReadOnly);
                     }
@@ -175,7 +186,7 @@ impl Checker<'_> {
                 }),
                 (None, Some(values)) => self.within(Step::MapValue, |this| this.value(values, &schema.origin, value)),
                 (None, None) if open || schema.is_free_form() => {}
-                (None, None) => self.within(Step::Field(name.clone()), |this| {
+                (None, None) => self.within(Step::Field(name.into()), |this| {
                     this.report(&schema.origin, MismatchKind::UnknownProperty);
                 }),
             }

@@ -14,8 +14,8 @@ const IDS_ALONE: &str = "it lists user-assigned identities, but nothing says tha
 
 pub fn find(api: &Api, body: SchemaId, near_misses: &mut Vec<NearMiss>) -> Option<Identity> {
     let body = Level::body(api, body);
-    let properties = body.all_fields(api).find(|field| field.name.is(&["properties"])).map(|field| field.inside());
-    let fields = body.all_fields(api).chain(properties.iter().flat_map(|properties| properties.all_fields(api)));
+    let properties = body.objects(api).find(|field| field.name.is(&["properties"])).map(|field| field.inside());
+    let fields = body.objects(api).chain(properties.iter().flat_map(|properties| properties.objects(api)));
     let candidates = fields.filter(|field| is_candidate(api, field)).sorted_by_key(|field| !is_plainly_named(field));
 
     let mut found: Option<Identity> = None;
@@ -37,9 +37,8 @@ pub fn find(api: &Api, body: SchemaId, near_misses: &mut Vec<NearMiss>) -> Optio
 fn is_candidate(api: &Api, field: &Field<'_>) -> bool {
     let offers_kinds = |member: &Field<'_>| spellings(member) != IdentityTypeValues::default();
     let has_type = field.schema.property("type").is_some_and(|member| api[member.schema].enumeration.is_some());
-    field.schema.as_object().is_some()
-        && (says_identity(&field.property.name)
-            || has_type && field.inside().all_fields(api).any(|member| is_type(&member) && offers_kinds(&member)))
+    says_identity(&field.property.name)
+        || has_type && field.inside().all_fields(api).any(|member| is_type(&member) && offers_kinds(&member))
 }
 
 fn is_plainly_named(field: &Field<'_>) -> bool {
@@ -100,7 +99,7 @@ impl<'a> Facts<'a> {
         if read_only && !is_plainly_named(field) {
             return Err("it is read-only, and describes the identity of something that the service manages");
         }
-        let name = |member: &Field<'_>| member.property.name.clone();
+        let name = |member: &Field<'_>| member.property.name.to_string();
         Ok(Identity {
             model,
             path: field.path.clone(),

@@ -46,17 +46,27 @@ impl<'a> Level<'a> {
 
     /// Read-only ones included.
     pub fn all_fields(&self, api: &'a Api) -> impl Iterator<Item = Field<'a>> {
-        self.schema.properties().iter().map(move |property| Field {
-            path: self.path.field(&property.name),
-            property,
-            schema: &api[property.schema],
-            name: fold(&property.name),
-        })
+        self.schema.properties().iter().map(move |property| self.field(api, property))
+    }
+
+    /// Those that are objects, read-only ones included.
+    pub fn objects(&self, api: &'a Api) -> impl Iterator<Item = Field<'a>> {
+        let objects = self.schema.properties().iter().filter(|property| api[property.schema].as_object().is_some());
+        objects.map(move |property| self.field(api, property))
     }
 
     /// Those that a request may set.
     pub fn fields(&self, api: &'a Api) -> impl Iterator<Item = Field<'a>> {
         self.all_fields(api).filter(|field| !field.property.read_only)
+    }
+
+    fn field(&self, api: &'a Api, property: &'a Property) -> Field<'a> {
+        Field {
+            path: self.path.field(&property.name),
+            property,
+            schema: &api[property.schema],
+            name: fold(&property.name),
+        }
     }
 }
 

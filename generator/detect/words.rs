@@ -7,7 +7,9 @@ use heck::ToSnakeCase;
 pub struct Folded(String);
 
 pub fn fold(text: &str) -> Folded {
-    Folded(text.chars().filter(char::is_ascii_alphanumeric).map(|letter| letter.to_ascii_lowercase()).collect())
+    let mut folded = String::with_capacity(text.len());
+    folded.extend(text.bytes().filter(u8::is_ascii_alphanumeric).map(|letter| char::from(letter.to_ascii_lowercase())));
+    Folded(folded)
 }
 
 impl Folded {

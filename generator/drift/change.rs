@@ -1,5 +1,6 @@
 //! What a drift report is made of.
 
+use arcstr::ArcStr;
 use serde::Serialize;
 
 use crate::model::{ApiVersion, Origin, TypeName};
@@ -116,8 +117,8 @@ pub struct Change {
     pub attribute: Option<String>,
     pub message: String,
     /// In the newer specs.
-    pub file: Option<std::sync::Arc<str>>,
-    pub pointer: Option<std::sync::Arc<str>>,
+    pub file: Option<ArcStr>,
+    pub pointer: Option<ArcStr>,
     pub line: Option<usize>,
     pub fingerprint: String,
 }

@@ -23,7 +23,7 @@ pub fn occurrences(body: &Value, path: &PropertyPath) -> Vec<Choices> {
             let choose = |choice: String| [choices.clone(), vec![choice]].concat();
             match (step, value) {
                 (Step::Variant(_), _) => vec![(choices, value)],
-                (Step::Field(name), _) => Vec::from_iter(value.get(name).map(|member| (choices, member))),
+                (Step::Field(name), _) => Vec::from_iter(value.get(name.as_str()).map(|member| (choices, member))),
                 (Step::Item, Value::Array(items)) => {
                     items.iter().enumerate().map(|(index, item)| (choose(index.to_string()), item)).collect()
                 }

@@ -117,7 +117,7 @@ impl Writer<'_> {
                 if !parent.is_object() {
                     *parent = Map::new().into();
                 }
-                &mut parent[name]
+                &mut parent[name.as_str()]
             }
             _ => {
                 let mut items = parent.as_array().cloned().unwrap_or_default();

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use compact_str::CompactString;
 use heck::ToUpperCamelCase;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -21,7 +22,7 @@ pub struct Enums<'a> {
     pub clashes: Vec<Vec<Member<'a>>>,
     /// Unnamed enums with no rival.
     pub unnamed: Vec<Member<'a>>,
-    taken: FxHashSet<String>,
+    taken: FxHashSet<CompactString>,
 }
 
 pub struct Member<'a> {
@@ -34,11 +35,11 @@ pub struct Member<'a> {
 
 impl<'a> Enums<'a> {
     pub fn of(api: &'a Api, packages: &Packages) -> Self {
-        let mut by_name: FxHashMap<String, Vec<Member>> = FxHashMap::default();
+        let mut by_name: FxHashMap<CompactString, Vec<Member>> = FxHashMap::default();
         for id in api.schema_ids() {
             let Some(enumeration) = api[id].enumeration.as_deref() else { continue };
             let given = enumeration.name.as_deref().map(Cow::from);
-            let implied = || implied_name(&enumeration.origin).map(Cow::from);
+            let implied = || implied_name(&enumeration.origin);
             let Some(name) = given.or_else(implied).or_else(|| parameter_name(api, id).map(Cow::from)) else {
                 continue;
             };
@@ -79,7 +80,7 @@ impl<'a> Enums<'a> {
             let numbered = (2..).map(|number| format!("{stem}{number}"));
             let mut candidates = [stem.clone(), format!("{stem}Value")].into_iter().chain(numbered);
             let is_free =
-                |name: &String| !self.taken.contains(&name.to_lowercase()) && given.insert(name.to_lowercase());
+                |name: &String| !self.taken.contains(&*name.to_lowercase()) && given.insert(name.to_lowercase());
             let name = candidates.find(is_free).unwrap_or_default();
             let extension = member.origin().child("x-ms-enum");
             if member.is_named() {
@@ -139,9 +140,9 @@ pub fn any_differ<'m>(members: impl IntoIterator<Item = &'m Member<'m>>) -> bool
     members.next().is_some_and(|first| members.any(|other| other.differs_from(first)))
 }
 
-fn definition_of(origin: &Origin) -> Option<String> {
+fn definition_of(origin: &Origin) -> Option<Cow<'_, str>> {
     let mut tokens = origin.tokens();
-    match tokens.next()?.as_str() {
+    match &*tokens.next()? {
         "definitions" | "parameters" => tokens.next(),
         "components" => tokens.nth(1),
         _ => None,
@@ -149,16 +150,15 @@ fn definition_of(origin: &Origin) -> Option<String> {
 }
 
 /// Its property's name, else its definition's. A property called `type` has its owner's name in front.
-fn implied_name(origin: &Origin) -> Option<String> {
-    let tokens = origin.tokens().collect_vec();
+fn implied_name(origin: &Origin) -> Option<Cow<'_, str>> {
     let mut names = Vec::from_iter(definition_of(origin));
-    let mut rest = tokens.into_iter();
+    let mut rest = origin.tokens();
     while rest.any(|token| token == "properties") {
         names.extend(rest.next());
     }
     match &names[..] {
         [.., owner, name] if name.eq_ignore_ascii_case("type") => {
-            Some(format!("{}Type", owner.trim_end_matches("Type")))
+            Some(format!("{}Type", owner.trim_end_matches("Type")).into())
         }
         _ => names.pop(),
     }

@@ -46,7 +46,7 @@ pub fn read<'a>(specs: &Specs, api: &Api, resource: &'a ResourceType, features: 
                 replies.iter().filter_map(|reply| Some((operation.response(reply.status)?.schema?, &reply.body)));
             let bodies = sent.into_iter().chain(returned);
             let mismatches =
-                bodies.flat_map(|(schema, body)| conform::check(api, schema, body)).filter(blames_the_spec).collect();
+                bodies.flat_map(|(schema, body)| conform::check_for(blames_the_spec, api, schema, body)).collect();
             examples.push(Example { resource, operation, origin, readable, request, replies, mismatches, features });
         }
     }
@@ -69,8 +69,8 @@ fn replies(responses: Value) -> Vec<Reply> {
 }
 
 /// Examples leave out required fields and fill in placeholders, which says nothing about the spec.
-fn blames_the_spec(mismatch: &Mismatch) -> bool {
-    !matches!(mismatch.kind, MismatchKind::MissingRequired | MismatchKind::ReadOnly | MismatchKind::Constraint(_))
+fn blames_the_spec(kind: &MismatchKind) -> bool {
+    !matches!(kind, MismatchKind::MissingRequired | MismatchKind::ReadOnly | MismatchKind::Constraint(_))
 }
 
 impl Example<'_> {

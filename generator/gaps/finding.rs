@@ -1,10 +1,11 @@
 //! A gap as it is reported: once for all the APIs that share it, with its lines.
 
 use std::cmp::Reverse;
-use std::sync::Arc;
 
+use arcstr::ArcStr;
 use itertools::Itertools;
 use rayon::prelude::*;
+use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -38,15 +39,15 @@ pub struct Finding {
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Place {
-    pub file: Arc<str>,
+    pub file: ArcStr,
     pub line: usize,
-    pub pointer: Arc<str>,
+    pub pointer: ArcStr,
 }
 
 /// A JSON Patch.
 #[derive(Debug, Serialize)]
 pub struct FilePatch {
-    pub file: Arc<str>,
+    pub file: ArcStr,
     pub operations: Vec<Value>,
 }
 
@@ -56,7 +57,7 @@ pub(super) type Dated = (Gap, Option<ApiVersion>);
 impl Finding {
     /// Worst first, then by type, version and place.
     pub(super) fn all(specs: &Specs, gaps: Vec<Dated>, targets: &[Target]) -> Vec<Self> {
-        let by_file = gaps.into_iter().into_group_map_by(|(gap, _)| gap.origin.file.clone());
+        let by_file = gaps.into_iter().into_group_map_by_with_hasher(|(gap, _)| gap.origin.file.clone(), FxBuildHasher);
         let findings = by_file.into_par_iter().flat_map_iter(|(_, gaps)| {
             let locator = specs.locator();
             let by_defect = gaps.into_iter().into_group_map_by(|(gap, _)| (gap.rule.id, gap.subject.clone()));

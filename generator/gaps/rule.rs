@@ -1,7 +1,6 @@
 //! What a rule is made of, and what its check returns.
 
-use std::sync::Arc;
-
+use arcstr::ArcStr;
 use serde_json::{Value, json};
 
 use super::context::Context;
@@ -129,7 +128,7 @@ impl Defect {
 /// One JSON Patch operation on a spec file.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Edit {
-    pub file: Arc<str>,
+    pub file: ArcStr,
     pub operation: Value,
 }
 

@@ -12,12 +12,13 @@ use crate::read::member_spans;
 pub fn apply(text: &str, operations: &[Value]) -> Option<String> {
     let mut text = text.to_owned();
     for operation in operations {
-        let mut tokens = Origin::new("", operation["path"].as_str()?).tokens().collect_vec();
+        let place = Origin::new("", operation["path"].as_str()?);
+        let mut tokens = place.tokens().collect_vec();
         let name = tokens.pop()?;
-        let parent = tokens.iter().try_fold(0..text.len(), |span, token| member_spans(&text, span).remove(token))?;
+        let parent = tokens.iter().try_fold(0..text.len(), |span, token| member_spans(&text, span).remove(&**token))?;
         let members = member_spans(&text, parent.clone());
         let value = |near: &Range<usize>| laid_out(&operation["value"], &line_start(&text, near.start));
-        let (span, replacement) = match (operation["op"].as_str()?, members.get(&name)) {
+        let (span, replacement) = match (operation["op"].as_str()?, members.get(&*name)) {
             ("test", _) => continue,
             ("add", Some(old)) => (old.clone(), value(old)),
             ("add", None) => match members.values().max_by_key(|span| span.end) {

@@ -2,7 +2,9 @@
 
 use std::cell::OnceCell;
 
+use compact_str::CompactString;
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use crate::model::{Api, Operation, ResourceType, SchemaId, Segment, Shape};
 
@@ -12,11 +14,14 @@ pub struct Usage<'a> {
     sent: OnceCell<Users>,
     read: OnceCell<Users>,
     mentioned: OnceCell<Users>,
-    paths: OnceCell<FxHashMap<Vec<String>, usize>>,
+    paths: OnceCell<FxHashMap<Vec<CompactString>, usize>>,
 }
 
 /// For each schema, the types that reach it, in order.
-struct Users(Vec<Vec<usize>>);
+struct Users(Vec<Indexes>);
+
+/// Most schemas have one user.
+type Indexes = SmallVec<[usize; 2]>;
 
 impl<'a> Usage<'a> {
     pub fn new(api: &'a Api) -> Self {
@@ -55,7 +60,7 @@ impl<'a> Usage<'a> {
             paths.map(|(path, index)| (outline(&path.put.path.segments), index)).collect()
         });
         let mut wanted = outline(&operation.path.segments);
-        wanted.push(String::new());
+        wanted.push(CompactString::default());
         (1..=wanted.len()).rev().find_map(|length| paths.get(&wanted[..length]).copied())
     }
 
@@ -67,7 +72,7 @@ impl<'a> Usage<'a> {
         let bodies: FxHashSet<_> = api.resources.iter().filter_map(|resource| resource.path.put_body()).collect();
         // An embedded resource is referred to by its ID, so its defects are its own.
         let is_embedded = |id: &SchemaId| bodies.contains(id) && api[*id].property("id").is_some();
-        let mut users = vec![Vec::new(); api.schemas.len()];
+        let mut users = vec![Indexes::new(); api.schemas.len()];
         let mut entered = vec![usize::MAX; api.schemas.len()];
         for (index, resource) in api.resources.iter().enumerate() {
             let mut pending: Vec<_> = roots(index, resource).into_iter().collect();
@@ -91,7 +96,7 @@ impl<'a> Usage<'a> {
     }
 }
 
-fn mark_with_ancestors(api: &Api, id: SchemaId, user: usize, users: &mut [Vec<usize>]) {
+fn mark_with_ancestors(api: &Api, id: SchemaId, user: usize, users: &mut [Indexes]) {
     if users[id.0].last() != Some(&user) {
         users[id.0].push(user);
         for &parent in api[id].as_object().map_or(&[][..], |object| &object.parents) {
@@ -101,6 +106,9 @@ fn mark_with_ancestors(api: &Api, id: SchemaId, user: usize, users: &mut [Vec<us
 }
 
 /// A path without its letter case and its parameters' names.
-fn outline(segments: &[Segment]) -> Vec<String> {
-    segments.iter().map(|segment| segment.as_literal().unwrap_or_default().to_ascii_lowercase()).collect()
+fn outline(segments: &[Segment]) -> Vec<CompactString> {
+    segments
+        .iter()
+        .map(|segment| CompactString::from(segment.as_literal().unwrap_or_default()).to_ascii_lowercase())
+        .collect()
 }

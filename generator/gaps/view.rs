@@ -1,7 +1,6 @@
 //! The `gaps` report, for every format but JSON.
 
-use std::sync::Arc;
-
+use arcstr::ArcStr;
 use itertools::Itertools;
 
 use super::finding::Place;
@@ -12,7 +11,7 @@ use crate::report::{self, Block, Excerpt, Level, View, count};
 
 /// `asked` puts first the type that the user named. `shows_excerpt` says which files are worth reading.
 pub fn view(findings: &[Finding], specs: &Specs, asked: &TypePatterns, shows_excerpt: impl Fn(Level) -> bool) -> View {
-    let mut source: Option<(Arc<str>, String)> = None;
+    let mut source: Option<(ArcStr, String)> = None;
     let shown = findings.iter().map(|finding| {
         let mut shown = shown(finding, asked);
         let Place { file, line, .. } = &finding.place;

@@ -1,6 +1,8 @@
 use std::ops::Index;
 use std::sync::Arc;
 
+use arcstr::ArcStr;
+
 use super::{ApiVersion, Operation, Origin, ResourceType, Schema, SchemaId, TypeName};
 
 /// One version of one service: the files of a folder that share an `info.version`.
@@ -12,9 +14,9 @@ pub struct Api {
     /// Whether the folder is named after the version. Copies elsewhere give way to this one.
     pub in_own_folder: bool,
     /// The files of the folder itself, sorted.
-    pub own_files: Vec<Arc<str>>,
+    pub own_files: Vec<ArcStr>,
     /// Files in other folders that a `$ref` leads to, sorted.
-    pub referenced_files: Vec<Arc<str>>,
+    pub referenced_files: Vec<ArcStr>,
     /// Every definition of the own files, and whatever those and the operations refer to.
     pub schemas: Vec<Schema>,
     /// Every operation, of resources or not, sorted by file and path.

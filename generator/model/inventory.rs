@@ -1,6 +1,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::sync::Arc;
+
+use arcstr::ArcStr;
 
 use super::{Api, ApiVersion, Method, ResourceType, TypeName};
 
@@ -11,7 +12,7 @@ pub struct Listing {
     pub version: ApiVersion,
     pub preview: bool,
     /// The file with the PUT.
-    pub file: Arc<str>,
+    pub file: ArcStr,
     /// Those of PUT, GET, PATCH and DELETE that its main path has.
     pub methods: Vec<Method>,
     in_own_folder: bool,

@@ -1,6 +1,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use arcstr::ArcStr;
+use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
 use super::{Origin, SchemaId};
@@ -44,7 +46,7 @@ pub struct Operation {
     pub method: Method,
     pub path: Arc<PathTemplate>,
     pub id: Option<String>,
-    pub tags: Vec<String>,
+    pub tags: Vec<CompactString>,
     /// The operation's own in the spec's order, then those of its path. The body is one of them.
     pub parameters: Vec<Arc<Parameter>>,
     pub responses: Vec<Response>,
@@ -84,10 +86,10 @@ impl Operation {
 pub struct Parameter {
     /// Where it is defined, which for a shared parameter is outside the operation.
     pub origin: Origin,
-    pub name: String,
+    pub name: CompactString,
     pub location: ParameterLocation,
     pub required: bool,
-    pub description: Arc<str>,
+    pub description: ArcStr,
     pub schema: SchemaId,
     /// `x-ms-skip-url-encoding`: the value may span several path segments.
     pub skip_url_encoding: bool,
@@ -127,8 +129,8 @@ pub struct PathTemplate {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Segment {
-    Literal(String),
-    Parameter(String),
+    Literal(CompactString),
+    Parameter(CompactString),
 }
 
 impl Segment {
@@ -148,14 +150,15 @@ impl Segment {
 impl PathTemplate {
     pub fn parse(text: &str) -> Self {
         let (path, query) = text.split_once('?').map_or((text, None), |(path, query)| (path, Some(query.to_owned())));
-        let segments = path.split('/').filter(|part| !part.is_empty()).map(|part| {
+        let mut segments = Vec::with_capacity(1 + path.bytes().filter(|byte| *byte == b'/').count());
+        segments.extend(path.split('/').filter(|part| !part.is_empty()).map(|part| {
             let name = part.strip_prefix('{').and_then(|rest| rest.strip_suffix('}'));
             match name.filter(|name| !name.contains('{')) {
-                Some(name) => Segment::Parameter(name.to_owned()),
-                None => Segment::Literal(part.to_owned()),
+                Some(name) => Segment::Parameter(name.into()),
+                None => Segment::Literal(part.into()),
             }
-        });
-        Self { segments: segments.collect(), query }
+        }));
+        Self { segments, query }
     }
 }
 

@@ -1,18 +1,20 @@
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::fmt;
-use std::sync::Arc;
+
+use arcstr::ArcStr;
 
 /// Where something is written.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Origin {
     /// Relative to the spec source, with forward slashes.
-    pub file: Arc<str>,
+    pub file: ArcStr,
     /// An RFC 6901 JSON pointer.
-    pub pointer: Arc<str>,
+    pub pointer: ArcStr,
 }
 
 impl Origin {
-    pub fn new(file: impl Into<Arc<str>>, pointer: impl Into<Arc<str>>) -> Self {
+    pub fn new(file: impl Into<ArcStr>, pointer: impl Into<ArcStr>) -> Self {
         Self { file: file.into(), pointer: pointer.into() }
     }
 
@@ -41,9 +43,9 @@ impl Origin {
     }
 
     /// The pointer's member names and indexes, unescaped.
-    pub fn tokens(&self) -> impl Iterator<Item = String> + '_ {
+    pub fn tokens(&self) -> impl Iterator<Item = Cow<'_, str>> {
         self.pointer.split('/').skip(1).map(|token| {
-            if token.contains('~') { token.replace("~1", "/").replace("~0", "~") } else { token.to_owned() }
+            if token.contains('~') { token.replace("~1", "/").replace("~0", "~").into() } else { token.into() }
         })
     }
 }

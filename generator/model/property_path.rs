@@ -1,5 +1,6 @@
 use std::fmt;
 
+use compact_str::CompactString;
 use serde::{Serialize, Serializer};
 
 use super::{Api, Property, SchemaId, Shape};
@@ -10,7 +11,7 @@ pub struct PropertyPath(pub Vec<Step>);
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Step {
-    Field(String),
+    Field(CompactString),
     /// Each item of an array, written `[]`.
     Item,
     /// Each value of a map, written `.*`.
@@ -28,7 +29,7 @@ impl PropertyPath {
             match name {
                 "" => {}
                 "*" => steps.push(Step::MapValue),
-                _ => steps.push(Step::Field(name.to_owned())),
+                _ => steps.push(Step::Field(name.into())),
             }
             steps.extend(std::iter::repeat_n(Step::Item, (part.len() - name.len()) / 2));
         }
@@ -40,7 +41,7 @@ impl PropertyPath {
     }
 
     pub fn field(&self, name: &str) -> Self {
-        self.join(Step::Field(name.to_owned()))
+        self.join(Step::Field(name.into()))
     }
 
     pub fn parent(&self) -> Self {

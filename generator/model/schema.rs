@@ -1,5 +1,7 @@
 use std::sync::Arc;
 
+use arcstr::ArcStr;
+use compact_str::CompactString;
 use serde_json::{Number, Value};
 
 use super::Origin;
@@ -14,13 +16,13 @@ pub struct Schema {
     /// The definition's name. An inline schema has none.
     pub name: Option<String>,
     /// Empty when the spec gives none.
-    pub description: Arc<str>,
+    pub description: ArcStr,
     pub shape: Shape,
     /// The `type` as written, which the other keywords may contradict.
     pub declared_type: Option<&'static str>,
     /// The `required` list as written, whatever the shape.
     pub declared_required: Vec<String>,
-    pub format: Option<String>,
+    pub format: Option<CompactString>,
     pub enumeration: Option<Arc<Enum>>,
     pub constraints: Option<Arc<Constraints>>,
     pub default: Option<Arc<Value>>,
@@ -80,10 +82,10 @@ pub struct Variant {
 /// A member of an object. Its flags merge those beside a `$ref` with those of the target.
 #[derive(Debug, Clone)]
 pub struct Property {
-    pub name: String,
+    pub name: CompactString,
     pub origin: Origin,
     pub schema: SchemaId,
-    pub description: Arc<str>,
+    pub description: ArcStr,
     pub required: bool,
     /// By `readOnly`, or by an `x-ms-mutability` of `read` alone.
     pub read_only: bool,

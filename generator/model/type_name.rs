@@ -1,8 +1,8 @@
 use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::sync::Arc;
 
+use arcstr::ArcStr;
 use globset::{GlobBuilder, GlobMatcher};
 use miette::{Result, miette};
 use serde::{Deserialize, Serialize};
@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 /// An ARM resource type, such as `Microsoft.EventHub/namespaces`. Letter case never tells two apart.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct TypeName(Arc<str>);
+pub struct TypeName(ArcStr);
 
 impl TypeName {
     pub fn new(text: &str) -> Self {
@@ -108,11 +108,11 @@ impl TypePatterns {
         unmatched.map(Pattern::text).collect()
     }
 
-    /// For each pattern, the namespace of its types and, if it names one type, that type's last
-    /// segment. `None` if a chosen type could be in any namespace.
-    pub fn fixed_parts(&self) -> Option<Vec<(&str, Option<&str>)>> {
+    /// For each pattern, the namespace of its types and the type, if it names only one.
+    /// `None` if a chosen type could be in any namespace.
+    pub fn fixed_parts(&self) -> Option<Vec<(&str, Option<&TypeName>)>> {
         let parts = self.0.iter().map(|pattern| match pattern {
-            Pattern::Type(name) => Some((name.namespace(), name.segments().last())),
+            Pattern::Type(name) => Some((name.namespace(), Some(name))),
             Pattern::Namespace(namespace) => Some((namespace.as_str(), None)),
             Pattern::Glob(_) => {
                 let (namespace, _) = pattern.text().split_once('/')?;

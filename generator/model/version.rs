@@ -1,7 +1,7 @@
 use std::cmp::Ordering;
 use std::fmt;
-use std::sync::Arc;
 
+use arcstr::ArcStr;
 use serde::{Deserialize, Serialize};
 
 /// The `api-version` of a request: `2024-01-01`, `2024-01-01-preview`, `7.5`.
@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 /// Versions order by their numbers, and a preview comes before the stable version of its date.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct ApiVersion(Arc<str>);
+pub struct ApiVersion(ArcStr);
 
 impl ApiVersion {
     pub fn new(text: &str) -> Self {

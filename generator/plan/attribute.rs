@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use arcstr::ArcStr;
 use serde::{Deserialize, Serialize};
 use serde_json::{Number, Value};
 
@@ -22,7 +23,7 @@ pub struct Attribute {
     pub kind: Type,
     pub presence: Presence,
     /// As the spec has it: any text, or none.
-    pub description: Arc<str>,
+    pub description: ArcStr,
     pub validators: Vec<Validator>,
     /// The server's default, if it is of the attribute's type.
     pub default: Option<Arc<Value>>,
@@ -161,7 +162,7 @@ impl Attribute {
             reply_path: None,
             kind,
             presence,
-            description: Arc::default(),
+            description: ArcStr::new(),
             validators: Vec::new(),
             default: None,
             sensitive: false,

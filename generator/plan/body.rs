@@ -1,5 +1,6 @@
 //! The state of a walk through a body, and the places that it visits.
 
+use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 
 use super::draft::Objects;
@@ -55,7 +56,7 @@ pub struct Place {
     /// It is the object of a key's settings, or lies between that and the key.
     pub in_key: bool,
     /// What its object is called.
-    pub noun: String,
+    pub noun: CompactString,
 }
 
 impl Place {
@@ -69,7 +70,7 @@ impl Place {
             force_new: false,
             optional: false,
             in_key: false,
-            noun: noun.to_owned(),
+            noun: noun.into(),
         }
     }
 
@@ -96,13 +97,15 @@ impl Place {
         };
         let schema = schema_in(bodies.write)?;
         let reply = schema_in(bodies.read).filter(|reply| *reply != schema);
-        Some(Self { schema, reply, path: path.clone(), in_key: true, noun: "key".to_owned(), ..self.clone() })
+        Some(Self { schema, reply, path: path.clone(), in_key: true, noun: "key".into(), ..self.clone() })
     }
 }
 
 /// The path from its step `base` on, as it is in JSON.
 pub fn relative(path: &PropertyPath, base: usize) -> PropertyPath {
-    PropertyPath(path.0[base..].iter().filter(|step| !matches!(step, Step::Variant(_))).cloned().collect())
+    let mut steps = path.0[base..].to_vec();
+    steps.retain(|step| !matches!(step, Step::Variant(_)));
+    PropertyPath(steps)
 }
 
 /// What planning finds besides the attributes.

@@ -1,6 +1,7 @@
 //! Objects under construction: naming their attributes, and sharing those that come out equal.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use compact_str::CompactString;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 
 use super::{Attribute, Object, ObjectId, Presence, Role, Type, names};
@@ -34,11 +35,11 @@ impl Draft {
     /// An attribute whose name is reserved or taken gets `noun` in front.
     pub fn finish(mut self, schema: Option<SchemaId>, noun: &str, reserved: &[&str]) -> Object {
         self.attributes.sort_by_key(|(rank, _)| *rank);
-        let mut taken = FxHashSet::default();
+        let mut taken = FxHashSet::<CompactString>::with_capacity_and_hasher(self.attributes.len(), FxBuildHasher);
         let mut displaced = Vec::new();
         for (rank, attribute) in &mut self.attributes {
             let is_free = *rank == Rank::Standard || !reserved.contains(&attribute.name.as_str());
-            if !(is_free && taken.insert(attribute.name.clone())) {
+            if !(is_free && taken.insert(attribute.name.as_str().into())) {
                 displaced.push(attribute);
             }
         }
@@ -86,12 +87,10 @@ impl Objects {
         while let Some((object, noun)) = ordered.get_mut(next) {
             let (mut attributes, parent) = (std::mem::take(&mut object.attributes), noun.clone());
             for attribute in &mut attributes {
-                let noun = match attribute.kind {
-                    Type::Object(_) => attribute.name.clone(),
-                    _ => names::singular(&attribute.name),
-                };
+                let is_single = matches!(attribute.kind, Type::Object(_));
                 let Some(id) = object_mut(&mut attribute.kind) else { continue };
                 *id = *moved.entry(*id).or_insert_with(|| {
+                    let noun = if is_single { attribute.name.clone() } else { names::singular(&attribute.name) };
                     let name = names::distinct(&noun, &parent, |name| taken.insert(name.replace('_', "")));
                     ordered.push((Object { name, ..std::mem::take(&mut self.all[id.0]) }, noun));
                     ObjectId(ordered.len() - 1)

@@ -67,9 +67,13 @@ struct Writer<'a> {
     taken: FxHashSet<String>,
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
     fn template(&mut self, start: usize, end: usize) -> Result<String, String> {
-        (start..end).map(|index| Ok(format!("/{}", self.segment(index)?))).collect()
+        let mut template = String::new();
+        for index in start..end {
+            template.extend(["/", &self.segment(index)?]);
+        }
+        Ok(template)
     }
 
     fn segment(&mut self, index: usize) -> Result<String, String> {
@@ -83,15 +87,15 @@ impl Writer<'_> {
             Some((prefix, (parameter, suffix))) => {
                 Ok([affix(prefix)?, self.placeholder(index, parameter), affix(suffix)?].concat())
             }
-            None => literal(text.clone()),
+            None => literal(text),
         }
     }
 
     /// A singleton's name may be written as a parameter that has one value.
-    fn fixed_value(&self, parameter: &str) -> Option<String> {
+    fn fixed_value(&self, parameter: &str) -> Option<&'a str> {
         let schema = &self.api[self.put.path_parameter(parameter)?.schema];
         match &schema.enumeration.as_ref()?.values[..] {
-            [only] => only.as_str().map(str::to_owned),
+            [only] => only.as_str(),
             _ => None,
         }
     }
@@ -110,22 +114,22 @@ impl Writer<'_> {
             true => NAME.to_owned(),
             false => names::distinct(&wanted, "parent", |name| self.taken.insert(name.to_owned())),
         };
-        let text = format!("{{{}{name}}}", if scope { "+" } else { "" });
+        let text = [if scope { "{+" } else { "{" }, &name, "}"].concat();
         self.placeholders.push(Placeholder { name, parameter: parameter.to_owned(), scope });
         text
     }
 }
 
-fn literal(text: String) -> Result<String, String> {
-    if matches!(text.as_str(), "" | "." | "..") {
+fn literal(text: &str) -> Result<String, String> {
+    if matches!(text, "" | "." | "..") {
         return Err(format!("`{text}` cannot be a segment of an ID"));
     }
     let keywords = ["subscriptions", "resourceGroups", "providers"];
-    affix(keywords.into_iter().find(|keyword| keyword.eq_ignore_ascii_case(&text)).unwrap_or(&text))
+    affix(keywords.into_iter().find(|keyword| keyword.eq_ignore_ascii_case(text)).unwrap_or(text))
 }
 
 fn affix(text: &str) -> Result<String, String> {
-    match text.contains(|c: char| c.is_control() || "{}/\\?#".contains(c)) {
+    match text.contains(|c: char| c.is_control() || matches!(c, '{' | '}' | '/' | '\\' | '?' | '#')) {
         true => Err(format!("`{}` cannot be part of an ID's segment", text.escape_debug())),
         false => Ok(text.to_owned()),
     }

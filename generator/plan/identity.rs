@@ -100,7 +100,7 @@ fn note_other_members(api: &Api, identity: &Identity, block: &Attribute, finding
     let held =
         [identity.type_field.as_ref(), identity.principal_id_field.as_ref(), identity.tenant_id_field.as_ref(), ids];
     let members = block.schema.iter().flat_map(|schema| api[*schema].properties());
-    for member in members.filter(|member| !held.contains(&Some(&member.name))) {
+    for member in members.filter(|member| !held.iter().flatten().any(|name| member.name == *name)) {
         let path = identity.path.field(&member.name);
         findings.note(NoteKind::Dropped, &path, &member.origin, "the `identity` block has no place for it");
         if !member.read_only {

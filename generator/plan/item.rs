@@ -116,7 +116,7 @@ fn item_id(parent: &Resource, own: String, create: &Operation) -> Result<IdPlan,
     let parent_name = format!("{}_name", names::noun(&parent.name));
     placeholders.iter_mut().filter(|part| part.name == id::NAME).for_each(|part| part.name.clone_from(&parent_name));
     let parameter = create.path.segments.iter().find_map(|segment| match segment {
-        Segment::Parameter(name) => Some(name.clone()),
+        Segment::Parameter(name) => Some(name.to_string()),
         Segment::Literal(_) => None,
     });
     placeholders.push(Placeholder {

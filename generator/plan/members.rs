@@ -114,7 +114,7 @@ impl<'a> Walker<'a> {
         }
 
         let name = names::identifier(names::snake(&property.name), &owner.noun);
-        place.noun = names::singular(&name);
+        place.noun = names::singular(&name).into();
         let path = relative(&place.path, owner.base);
         let Some(kind) = self.value_type(&place, property) else { return draft.ensure(path, presence) };
         let mut attribute =

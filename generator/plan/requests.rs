@@ -30,7 +30,7 @@ pub fn fixed_parameters<'a>(api: &Api, operation: &'a Operation) -> Result<Vec<F
             Ok(FixedParameter {
                 method: operation.method,
                 location: parameter.location,
-                name: parameter.name.clone(),
+                name: parameter.name.to_string(),
                 value,
             })
         })

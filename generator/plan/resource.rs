@@ -3,6 +3,7 @@
 use std::ops::Index;
 use std::sync::Arc;
 
+use arcstr::ArcStr;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -21,7 +22,7 @@ pub struct ResourcePlan {
     /// A nested item's type is its parent's and its collection: `Microsoft.KeyVault/vaults/secrets`.
     pub type_name: TypeName,
     /// What the spec says of the body. May be empty.
-    pub description: Arc<str>,
+    pub description: ArcStr,
     /// What every [`SchemaId`] in this plan refers to.
     pub api: Arc<Api>,
     pub operations: Operations,

@@ -1,6 +1,6 @@
 //! Discriminated unions: one nested attribute per variant.
 
-use std::sync::Arc;
+use arcstr::ArcStr;
 
 use super::body::{Place, Walker, relative};
 use super::draft::{Draft, Rank};
@@ -75,7 +75,8 @@ impl Walker<'_> {
             let replies = place.reply.iter().flat_map(|reply| api[*reply].variants());
             let reply = replies.filter(|reply| reply.value == value).map(|reply| reply.schema).next();
             let name = names::identifier(names::snake(value), &place.noun);
-            let inner = Place { noun: name.clone(), ..place.inner(Step::Variant(value.to_owned()), subtype, reply) };
+            let inner =
+                Place { noun: name.as_str().into(), ..place.inner(Step::Variant(value.to_owned()), subtype, reply) };
             let mut own = Draft::default();
             self.ancestors.push(subtype);
             self.properties(&inner, &mut own, |name| name != union.tag && !union.shares(name));
@@ -85,7 +86,7 @@ impl Walker<'_> {
             let attribute = Attribute {
                 role: Role::Variant(value.to_owned()),
                 path: relative(&place.path.field(union.tag), place.base),
-                description: if subtype == place.schema { Arc::default() } else { api[subtype].description.clone() },
+                description: if subtype == place.schema { ArcStr::new() } else { api[subtype].description.clone() },
                 force_new: !place.computed && place.force_new,
                 unreturned,
                 schema: Some(subtype),

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use arcstr::ArcStr;
+
 use super::document::{Dialect, Document, Unreadable};
 use super::folders::Folder;
 use super::operations::Operations;
@@ -47,7 +49,7 @@ fn api<'d>(references: References<'d>, folder: &Folder, version: ApiVersion, own
     let operations: Vec<_> = own.iter().flat_map(|document| reader.of(document)).collect();
     let schemas = drafts.finish();
 
-    let own_files: Vec<Arc<str>> = own.iter().map(|document| document.file.clone()).collect();
+    let own_files: Vec<ArcStr> = own.iter().map(|document| document.file.clone()).collect();
     let reached = drafts.references.reached_files.into_iter();
     let in_own_folder = folder.label.eq_ignore_ascii_case(version.as_str());
     let mut problems = drafts.problems;

@@ -1,11 +1,13 @@
 //! One parsed file, and the nodes inside it.
 
 use std::fmt;
-use std::sync::Arc;
 
-use serde_json_borrow::{OwnedValue, Value};
+use arcstr::ArcStr;
+use compact_str::ToCompactString;
 
+use super::json::{Json, Parsed};
 use super::limits;
+use super::tree::Tree;
 use crate::model::Origin;
 
 /// A file that could not be read, and why.
@@ -47,29 +49,27 @@ pub enum Dialect {
 }
 
 pub struct Document {
-    pub file: Arc<str>,
+    pub file: ArcStr,
     pub dialect: Dialect,
-    json: OwnedValue,
+    json: Parsed,
 }
 
 impl Document {
-    pub fn parse(file: &str, text: String) -> Result<Self, Unreadable> {
+    pub fn parse(tree: &Tree, file: &str, text: String) -> Result<Self, Unreadable> {
         if is_yaml(file) {
             return Err(Unreadable::new(file, "it is YAML; convert it to JSON"));
         }
-        let json = OwnedValue::from_string(text).map_err(|error| {
-            // The parser hides its position inside an I/O error.
-            match error.get_ref().and_then(|inner| inner.downcast_ref()) {
-                Some(error) => Unreadable::invalid_json(file, error),
-                None => Unreadable::new(file, format!("it is not valid JSON: {error}")),
-            }
+        // The fast parser overwrites its text, and its errors name no line.
+        let json = Parsed::of(text).map_err(|error| {
+            let located = tree.read_json(file).err();
+            located.unwrap_or_else(|| Unreadable::new(file, format!("it is not valid JSON: {error}")))
         })?;
-        let dialect = dialect(json.get_value()).map_err(|cause| Unreadable::new(file, cause))?;
+        let dialect = dialect(json.root()).map_err(|cause| Unreadable::new(file, cause))?;
         Ok(Self { file: file.into(), dialect, json })
     }
 
     pub fn root(&self) -> Node<'_> {
-        Node { document: self, value: self.json.get_value(), origin: Origin::new(self.file.clone(), "") }
+        Node { document: self, value: self.json.root(), origin: Origin::new(self.file.clone(), "") }
     }
 
     /// The object that holds the named schemas.
@@ -93,10 +93,10 @@ pub fn is_yaml(file: &str) -> bool {
     extension.eq_ignore_ascii_case("yaml") || extension.eq_ignore_ascii_case("yml")
 }
 
-fn dialect<'d>(json: &'d Value<'d>) -> Result<Dialect, String> {
+fn dialect(json: Json<'_>) -> Result<Dialect, String> {
     let declared = |key: &str| {
-        let value = json.as_object()?.get(key)?;
-        value.as_str().map(str::to_owned).or_else(|| Some(format!("{:.1}", value.as_f64()?)))
+        let value = json.get(key)?;
+        value.as_str().map(str::to_owned).or_else(|| Some(format!("{:.1}", value.to_value().as_f64()?)))
     };
     let unsupported = |format: String| Err(format!("it is {format}; only Swagger 2.0 and OpenAPI 3.0 are read"));
     match (declared("swagger"), declared("openapi")) {
@@ -104,7 +104,7 @@ fn dialect<'d>(json: &'d Value<'d>) -> Result<Dialect, String> {
         (Some(version), _) => unsupported(format!("Swagger {version}")),
         (_, Some(version)) if version.starts_with("3.0") => Ok(Dialect::OpenApi3),
         (_, Some(version)) => unsupported(format!("OpenAPI {version}")),
-        _ if json.get("paths").is_object() && json.get("info").is_object() => {
+        _ if ["paths", "info"].iter().all(|key| json.get(key).is_some_and(Json::is_object)) => {
             Err("it has paths, but neither a `swagger` nor an `openapi` version".into())
         }
         _ => Ok(Dialect::Fragment),
@@ -115,26 +115,21 @@ fn dialect<'d>(json: &'d Value<'d>) -> Result<Dialect, String> {
 #[derive(Clone)]
 pub struct Node<'d> {
     pub document: &'d Document,
-    pub value: &'d Value<'d>,
+    pub value: Json<'d>,
     pub origin: Origin,
 }
 
 impl<'d> Node<'d> {
-    /// Tells this node from any other, however it was reached.
-    pub fn address(&self) -> usize {
-        std::ptr::from_ref(self.value).addr()
-    }
-
-    pub fn child(&self, token: &str, value: &'d Value<'d>) -> Self {
+    pub fn child(&self, token: &str, value: Json<'d>) -> Self {
         self.descendant(&[token], value)
     }
 
-    pub fn descendant(&self, tokens: &[&str], value: &'d Value<'d>) -> Self {
+    pub fn descendant(&self, tokens: &[&str], value: Json<'d>) -> Self {
         Self { document: self.document, value, origin: self.origin.descendant(tokens) }
     }
 
-    pub fn raw(&self, key: &str) -> Option<&'d Value<'d>> {
-        self.value.as_object()?.get(key)
+    pub fn raw(&self, key: &str) -> Option<Json<'d>> {
+        self.value.get(key)
     }
 
     pub fn get(&self, key: &str) -> Option<Self> {
@@ -142,34 +137,29 @@ impl<'d> Node<'d> {
     }
 
     pub fn text(&self, key: &str) -> Option<&'d str> {
-        self.raw(key)?.as_str()
+        self.value.text(key)
     }
 
     pub fn flag(&self, key: &str) -> bool {
-        self.raw(key).and_then(Value::as_bool).unwrap_or(false)
+        self.raw(key).and_then(Json::as_bool).unwrap_or(false)
     }
 
-    pub fn description(&self) -> Arc<str> {
-        self.text("description").or_else(|| self.text("summary")).map(Arc::from).unwrap_or_default()
+    pub fn description(&self) -> ArcStr {
+        self.text("description").or_else(|| self.text("summary")).map(ArcStr::from).unwrap_or_default()
     }
 
     /// Empty for anything but an object.
-    pub fn entries(&self) -> impl Iterator<Item = (&'d str, &'d Value<'d>)> + use<'d> {
-        entries(Some(self.value))
-    }
-
     pub fn members(self) -> impl Iterator<Item = (&'d str, Self)> {
-        self.entries().map(move |(key, value)| (key, self.child(key, value)))
+        self.value.entries().map(move |(key, value)| (key, self.child(key, value)))
     }
 
     /// Empty for anything but an array.
     pub fn items(self) -> impl Iterator<Item = Self> {
-        let items = self.value.as_array().unwrap_or_default().iter().enumerate();
-        items.map(move |(index, value)| self.child(&index.to_string(), value))
+        self.value.items().enumerate().map(move |(index, value)| self.child(&index.to_compact_string(), value))
     }
 }
 
 /// The members of `value`, if it is an object.
-pub fn entries<'d>(value: Option<&'d Value<'d>>) -> impl Iterator<Item = (&'d str, &'d Value<'d>)> {
-    value.and_then(Value::as_object).into_iter().flat_map(|object| object.iter())
+pub fn entries<'d>(value: Option<Json<'d>>) -> impl Iterator<Item = (&'d str, Json<'d>)> {
+    value.into_iter().flat_map(Json::entries)
 }

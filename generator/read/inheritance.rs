@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
+use arcstr::ArcStr;
+use compact_str::CompactString;
 use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
 
 use super::keywords::Flags;
 use super::{limits, references};
@@ -20,11 +23,11 @@ pub struct Draft {
 }
 
 pub struct DraftProperty {
-    pub name: String,
+    pub name: CompactString,
     pub origin: Origin,
     pub schema: SchemaId,
     /// `None` where it is that of its schema.
-    pub description: Option<Arc<str>>,
+    pub description: Option<ArcStr>,
     pub flags: Flags,
 }
 
@@ -165,14 +168,16 @@ fn property(draft: DraftProperty, schemas: &[Schema]) -> Property {
 /// Makes a subtype a variant of each union above it. `unions[i]` lists those that subtypes of `i` join.
 fn join_unions(schemas: &mut [Schema], unions: &mut [Vec<SchemaId>], index: usize, draft: &Draft) {
     let Some(object) = schemas[index].as_object() else { return };
-    let mut above: Vec<SchemaId> =
-        draft.parents.iter().flat_map(|parent| &unions[parent.0]).copied().unique().collect();
+    let inherited = draft.parents.iter().flat_map(|parent| &unions[parent.0]).copied();
+    let mut above: Vec<SchemaId> = inherited.unique_with_hasher(FxBuildHasher).collect();
     if draft.alias.is_some() {
         unions[index] = above;
         return;
     }
     let declares_one = object.discriminator.is_some();
-    if let Some(value) = object.discriminator_value.clone().or_else(|| schemas[index].name.clone()) {
+    if !above.is_empty()
+        && let Some(value) = object.discriminator_value.clone().or_else(|| schemas[index].name.clone())
+    {
         let inherited = above.first().and_then(|root| schemas[root.0].as_object()?.discriminator.as_ref());
         let property = inherited.map(|discriminator| discriminator.property.clone()).unwrap_or_default();
         for union in &above {

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use serde_json_borrow::Value;
-
 use super::document::Node;
+use super::json::Json;
 use crate::model::{Constraints, Enum, Mutability, Origin};
 
 /// What a schema says itself, before references and inheritance.
@@ -15,10 +14,11 @@ pub struct Keywords<'d> {
     pub description: Option<&'d str>,
     pub format: Option<&'d str>,
     pub required: Vec<&'d str>,
-    pub properties: Option<&'d Value<'d>>,
-    pub additional: Option<&'d Value<'d>>,
-    pub items: Option<&'d Value<'d>>,
-    pub all_of: &'d [Value<'d>],
+    pub properties: Option<Json<'d>>,
+    pub additional: Option<Json<'d>>,
+    pub items: Option<Json<'d>>,
+    /// Never empty.
+    pub all_of: Option<Json<'d>>,
     /// `oneOf` or `anyOf`, whichever is there.
     pub choice: Option<&'d str>,
     pub discriminator: Option<&'d str>,
@@ -26,8 +26,8 @@ pub struct Keywords<'d> {
     pub azure_resource: bool,
     pub flags: Flags,
     pub constraints: Option<Constraints>,
-    enum_values: Option<&'d [Value<'d>]>,
-    enum_extension: Option<&'d Value<'d>>,
+    enum_values: Option<Json<'d>>,
+    enum_extension: Option<Json<'d>>,
     /// Keywords of the wrong kind, each with what it should be.
     pub faults: Vec<(&'d str, &'static str)>,
 }
@@ -47,7 +47,7 @@ const TYPES: [&str; 7] = ["object", "string", "array", "integer", "number", "boo
 impl<'d> Keywords<'d> {
     pub fn of(node: &Node<'d>) -> Self {
         let mut keywords = Self::default();
-        for (key, value) in node.entries() {
+        for (key, value) in node.value.entries() {
             // A parameter doubles as its own schema, and its `required` is a flag.
             let belongs_to_parameter = key == "required" && node.raw("in").is_some();
             if !belongs_to_parameter && let Err(expected) = keywords.take(key, value) {
@@ -66,24 +66,26 @@ impl<'d> Keywords<'d> {
     }
 
     pub fn adds_members(&self) -> bool {
-        self.properties.and_then(Value::as_object).is_some_and(|members| !members.is_empty())
-            || !self.required.is_empty()
-            || self.discriminator.is_some()
+        self.has_properties() || !self.required.is_empty() || self.discriminator.is_some()
+    }
+
+    pub fn has_properties(&self) -> bool {
+        self.properties.is_some_and(|members| members.size() > 0)
     }
 
     pub fn enumeration(&self, origin: &Origin) -> Option<Arc<Enum>> {
-        let values = self.enum_values?.iter().filter(|value| !value.is_null()).map(serde_json::Value::from).collect();
-        let extension = self.enum_extension.unwrap_or(&Value::Null);
-        let name = extension.get("name").as_str().map(str::to_owned);
-        let extensible = extension.get("modelAsString").as_bool().unwrap_or(false);
+        let values = self.enum_values?.items().filter(|value| !value.is_null()).map(Json::to_value).collect();
+        let extension = |key: &str| self.enum_extension?.get(key);
+        let name = extension("name").and_then(Json::as_str).map(str::to_owned);
+        let extensible = extension("modelAsString").and_then(Json::as_bool).unwrap_or(false);
         Some(Arc::new(Enum { origin: origin.clone(), values, name, extensible }))
     }
 
-    fn take(&mut self, key: &'d str, value: &'d Value<'d>) -> Result<(), &'static str> {
+    fn take(&mut self, key: &'d str, value: Json<'d>) -> Result<(), &'static str> {
         let text = || value.as_str().ok_or("a string");
         let flag = || value.as_bool().ok_or("true or false");
-        let list = || value.as_array().ok_or("an array");
-        let texts = || list()?.iter().map(Value::as_str).collect::<Option<Vec<_>>>().ok_or("an array of strings");
+        let list = || Some(value).filter(|value| value.is_array()).ok_or("an array");
+        let texts = || list()?.items().map(Json::as_str).collect::<Option<Vec<_>>>().ok_or("an array of strings");
         let object = || Some(value).filter(|value| value.is_object()).ok_or("an object");
         match key {
             "$ref" => self.reference = Some(text()?),
@@ -96,13 +98,13 @@ impl<'d> Keywords<'d> {
             "format" => self.format = Some(text()?),
             "required" => self.required = texts()?,
             "properties" => self.properties = Some(object()?),
-            "additionalProperties" if value.is_bool() => self.additional = flag()?.then_some(value),
+            "additionalProperties" if value.as_bool().is_some() => self.additional = flag()?.then_some(value),
             "additionalProperties" => self.additional = Some(object()?),
             "items" => self.items = Some(object()?),
-            "allOf" => self.all_of = list()?,
+            "allOf" => self.all_of = Some(list()?).filter(|parents| parents.size() > 0),
             "oneOf" | "anyOf" => self.choice = Some(list().map(|_| key)?),
             "discriminator" => {
-                self.discriminator = Some(value.get("propertyName").as_str().map_or_else(text, Ok)?);
+                self.discriminator = Some(value.text("propertyName").map_or_else(text, Ok)?);
             }
             "x-ms-discriminator-value" => self.discriminator_value = Some(text()?),
             "x-ms-azure-resource" => self.azure_resource = flag()?,
@@ -119,16 +121,16 @@ impl<'d> Keywords<'d> {
                 let [create, read, update] = ["create", "read", "update"].map(|verb| allowed.contains(&verb));
                 self.flags.mutability = Some(Mutability { create, read, update });
             }
-            "default" if !value.is_null() => self.flags.default = Some(Arc::new(value.into())),
+            "default" if !value.is_null() => self.flags.default = Some(Arc::new(value.to_value())),
             _ => return self.take_constraint(key, value),
         }
         Ok(())
     }
 
-    fn take_constraint(&mut self, key: &str, value: &Value<'_>) -> Result<(), &'static str> {
+    fn take_constraint(&mut self, key: &str, value: Json<'_>) -> Result<(), &'static str> {
         let flag = || value.as_bool().ok_or("true or false");
-        let number = || serde_json::Value::from(value).as_number().cloned().ok_or("a number").map(Some);
-        let size = || value.as_u64().ok_or("a whole number").map(Some);
+        let number = || value.to_value().as_number().cloned().ok_or("a number").map(Some);
+        let size = || value.to_value().as_u64().ok_or("a whole number").map(Some);
         match key {
             "pattern" => self.limits().pattern = Some(value.as_str().ok_or("a string")?.to_owned()),
             "minimum" => self.limits().minimum = number()?,

@@ -2,7 +2,7 @@
 
 pub const FILE_BYTES: u64 = 32 << 20;
 
-/// `serde_json` enforces this one.
+/// That of `serde_json`, which reads examples and locates errors.
 pub const NESTING: usize = 128;
 
 /// Links in a chain of `$ref` or `allOf`.

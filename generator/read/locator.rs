@@ -1,9 +1,11 @@
 //! Finds the line of a place in a spec. Reading keeps no positions, since few are ever asked for.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use arcstr::ArcStr;
+use compact_str::{CompactString, ToCompactString};
+use rustc_hash::FxHashMap;
 use serde_json::value::RawValue;
 
 use super::tree::Tree;
@@ -12,9 +14,11 @@ use crate::model::Origin;
 /// Files are large, and places are asked for file by file.
 const FILES_KEPT: usize = 64;
 
+type Spans = FxHashMap<CompactString, Range<usize>>;
+
 pub struct Locator<'a> {
     tree: &'a Tree,
-    files: Mutex<HashMap<Arc<str>, Arc<Mutex<Outline>>>>,
+    files: Mutex<FxHashMap<ArcStr, Arc<Mutex<Outline>>>>,
 }
 
 impl<'a> Locator<'a> {
@@ -41,20 +45,20 @@ struct Outline {
     text: String,
     line_ends: Vec<usize>,
     /// By a value's offset, the spans of its members.
-    members: HashMap<usize, HashMap<String, Range<usize>>>,
+    members: FxHashMap<usize, Spans>,
 }
 
 impl Outline {
     fn new(text: String) -> Self {
-        let line_ends = text.match_indices('\n').map(|(offset, _)| offset).collect();
-        Self { text, line_ends, members: HashMap::new() }
+        let line_ends = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
+        Self { text, line_ends, members: FxHashMap::default() }
     }
 
     fn line(&mut self, origin: &Origin) -> usize {
         let mut span = 0..self.text.len();
         for token in origin.tokens() {
             let members = self.members.entry(span.start).or_insert_with(|| member_spans(&self.text, span.clone()));
-            match members.get(&token) {
+            match members.get(&*token) {
                 Some(member) => span = member.clone(),
                 None => break,
             }
@@ -67,11 +71,11 @@ impl Outline {
 }
 
 /// Where each member or item of the JSON value at `span` is written.
-pub fn member_spans(text: &str, span: Range<usize>) -> HashMap<String, Range<usize>> {
+pub fn member_spans(text: &str, span: Range<usize>) -> Spans {
     let value = &text[span];
-    let members: HashMap<String, &RawValue> = if value.trim_start().starts_with('[') {
+    let members: FxHashMap<CompactString, &RawValue> = if value.trim_start().starts_with('[') {
         let items: Vec<&RawValue> = serde_json::from_str(value).unwrap_or_default();
-        items.into_iter().enumerate().map(|(index, item)| (index.to_string(), item)).collect()
+        items.into_iter().enumerate().map(|(index, item)| (index.to_compact_string(), item)).collect()
     } else {
         serde_json::from_str(value).unwrap_or_default()
     };

@@ -5,6 +5,7 @@ mod document;
 mod folders;
 mod identical;
 mod inheritance;
+mod json;
 mod keywords;
 mod limits;
 mod locator;

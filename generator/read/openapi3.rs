@@ -25,7 +25,7 @@ pub fn parameter<'d>(schemas: &mut Schemas<'d>, node: &Node<'d>) -> Option<Param
     };
     Some(Parameter {
         origin: node.origin.clone(),
-        name: data.name,
+        name: data.name.into(),
         location,
         required: data.required,
         description: data.description.unwrap_or_default().into(),
@@ -38,7 +38,7 @@ pub fn body<'d>(schemas: &mut Schemas<'d>, node: &Node<'d>) -> Option<Parameter>
     let body: openapiv3::RequestBody = typed(schemas, node, "requestBody")?;
     Some(Parameter {
         origin: node.origin.clone(),
-        name: node.text("x-ms-requestBody-name").unwrap_or("body").to_owned(),
+        name: node.text("x-ms-requestBody-name").unwrap_or("body").into(),
         location: ParameterLocation::Body,
         required: body.required,
         schema: content_schema(schemas, node, &body.content).unwrap_or_else(|| schemas.any(&node.origin)),
@@ -59,6 +59,6 @@ fn content_schema<'d>(schemas: &mut Schemas<'d>, node: &Node<'d>, content: &Cont
 }
 
 fn typed<T: DeserializeOwned>(schemas: &mut Schemas<'_>, node: &Node<'_>, what: &str) -> Option<T> {
-    let typed = serde_json::from_value(node.value.into());
+    let typed = serde_json::from_value(node.value.to_value());
     typed.map_err(|error| schemas.unreadable(&node.origin, None, what, error.to_string())).ok()
 }

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use compact_str::ToCompactString;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::document::{Dialect, Document, Node, entries};
+use super::json::Json;
 use super::openapi3;
 use super::references::{self, Written};
 use super::schemas::Schemas;
@@ -57,13 +59,13 @@ impl<'s, 'd> Operations<'s, 'd> {
                 parameters.push(parameter.clone());
             }
         }
-        let tags = node.raw("tags").and_then(|tags| tags.as_array()).unwrap_or_default();
+        let tags = node.raw("tags").into_iter().flat_map(Json::items);
         Operation {
             origin: node.origin.clone(),
             method,
             path: path.clone(),
             id: node.text("operationId").map(str::to_owned),
-            tags: tags.iter().filter_map(|tag| tag.as_str()).map(str::to_owned).collect(),
+            tags: tags.filter_map(Json::as_str).map(Into::into).collect(),
             parameters,
             responses: self.responses(node, dialect),
             long_running: node.flag("x-ms-long-running-operation"),
@@ -74,7 +76,7 @@ impl<'s, 'd> Operations<'s, 'd> {
 
     fn parameters(&mut self, owner: &Node<'d>, dialect: Dialect) -> Vec<Arc<Parameter>> {
         let Some(list) = owner.raw("parameters") else { return Vec::new() };
-        let Some(items) = list.as_array() else {
+        if !list.is_array() {
             self.schemas.unreadable(
                 &owner.origin.child("parameters"),
                 None,
@@ -82,15 +84,15 @@ impl<'s, 'd> Operations<'s, 'd> {
                 "it must be an array".into(),
             );
             return Vec::new();
-        };
-        let mut parameters = Vec::with_capacity(items.len());
-        for (index, value) in items.iter().enumerate() {
+        }
+        let mut parameters = Vec::with_capacity(list.size());
+        for (index, value) in list.items().enumerate() {
             let reference = references::bare(owner.document, value);
             if let Some(known) = reference.and_then(|reference| self.by_reference.get(&reference)) {
                 parameters.push(known.clone());
                 continue;
             }
-            let node = owner.descendant(&["parameters", &index.to_string()], value);
+            let node = owner.descendant(&["parameters", &index.to_compact_string()], value);
             if let Some(parameter) = self.parameter(node, dialect) {
                 self.by_reference.extend(reference.map(|reference| (reference, parameter.clone())));
                 parameters.push(parameter);
@@ -101,7 +103,7 @@ impl<'s, 'd> Operations<'s, 'd> {
 
     fn parameter(&mut self, node: Node<'d>, dialect: Dialect) -> Option<Arc<Parameter>> {
         let node = self.follow(node, "parameter")?;
-        if let Some(known) = self.parameters.get(&node.address()) {
+        if let Some(known) = self.parameters.get(&node.value.address()) {
             return Some(known.clone());
         }
         // A Swagger file may share its parameters with an OpenAPI 3 one.
@@ -111,7 +113,7 @@ impl<'s, 'd> Operations<'s, 'd> {
             }
             _ => self.swagger_parameter(&node)?,
         });
-        self.parameters.insert(node.address(), parameter.clone());
+        self.parameters.insert(node.value.address(), parameter.clone());
         Some(parameter)
     }
 
@@ -129,7 +131,7 @@ impl<'s, 'd> Operations<'s, 'd> {
         };
         Some(Parameter {
             origin: node.origin.clone(),
-            name: name.to_owned(),
+            name: name.into(),
             location,
             required: node.flag("required"),
             description: node.description(),
@@ -145,9 +147,10 @@ impl<'s, 'd> Operations<'s, 'd> {
             if status.is_none() && code != "default" {
                 continue;
             }
-            let is_plain = value.as_object().is_some_and(|members| members.keys().all(is_plain_response_key));
-            let known = self.schemas.known(operation.document, value.get("schema"));
-            if is_plain && (known.is_some() || value.get("schema").is_null()) {
+            let is_plain = value.is_object() && value.entries().all(|(key, _)| is_plain_response_key(key));
+            let written = value.get("schema").filter(|schema| !schema.is_null());
+            let known = written.and_then(|schema| self.schemas.known(operation.document, schema));
+            if is_plain && (known.is_some() || written.is_none()) {
                 responses.push(Response { status, schema: known });
             } else if let Some(node) = self.follow(operation.descendant(&["responses", code], value), "response") {
                 let schema = match dialect {
@@ -163,7 +166,7 @@ impl<'s, 'd> Operations<'s, 'd> {
 
     fn examples(&self, operation: &Node<'d>) -> Vec<ExampleRef> {
         let examples = entries(operation.raw("x-ms-examples")).map(|(title, entry)| {
-            let target = match entry.get("$ref").as_str() {
+            let target = match entry.text("$ref") {
                 Some(file) => self.schemas.references.place(operation.document, file),
                 None => operation.origin.descendant(&["x-ms-examples", title]),
             };

@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
+use arcstr::ArcStr;
 use percent_encoding::percent_decode_str;
-use rustc_hash::FxHashMap;
-use serde_json_borrow::Value;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::document::{Document, Node, Unreadable};
+use super::json::Json;
 use super::limits;
 use super::tree::Tree;
 use crate::model::{Origin, Problem, ProblemKind};
@@ -26,7 +27,7 @@ impl SharedDocuments {
         let mut slots = self.slots.lock().unwrap_or_else(PoisonError::into_inner);
         let slot = *slots.entry(file.to_owned()).or_insert_with(|| self.documents.push(OnceLock::new()));
         drop(slots);
-        self.documents[slot].get_or_init(|| Document::parse(file, tree.read_named(file)?))
+        self.documents[slot].get_or_init(|| Document::parse(tree, file, tree.read_named(file)?))
     }
 }
 
@@ -38,12 +39,11 @@ pub fn written<'d>(document: &Document, reference: &'d str) -> Written<'d> {
 }
 
 /// The reference, if `value` is an object that holds nothing else.
-pub fn bare<'d>(document: &Document, value: &'d Value<'d>) -> Option<Written<'d>> {
-    let object = value.as_object().filter(|object| object.len() == 1)?;
-    Some(written(document, object.get("$ref")?.as_str()?))
+pub fn bare<'d>(document: &Document, value: Json<'d>) -> Option<Written<'d>> {
+    Some(written(document, value.text("$ref").filter(|_| value.size() == 1)?))
 }
 
-type Members<'d> = FxHashMap<&'d str, &'d Value<'d>>;
+type Members<'d> = FxHashMap<&'d str, Json<'d>>;
 
 /// Resolves the references of one API.
 pub struct References<'d> {
@@ -51,30 +51,24 @@ pub struct References<'d> {
     shared: &'d SharedDocuments,
     /// The folder's documents, sorted by file.
     local: &'d [Document],
-    targets: FxHashMap<Written<'d>, Result<Node<'d>, String>>,
     documents: FxHashMap<Written<'d>, Result<&'d Document, String>>,
     /// Objects keep their members in a list, which is slow to search when long.
     indexes: FxHashMap<usize, Members<'d>>,
-    pub reached_files: BTreeSet<Arc<str>>,
+    pub reached_files: BTreeSet<ArcStr>,
 }
 
 impl<'d> References<'d> {
-    const LONGEST_UNINDEXED: usize = 128;
+    const LONGEST_UNINDEXED: usize = 16;
 
     pub fn new(tree: &'d Tree, shared: &'d SharedDocuments, local: &'d [Document]) -> Self {
-        let (targets, documents, indexes, reached_files) = Default::default();
-        Self { tree, shared, local, targets, documents, indexes, reached_files }
+        let (documents, indexes, reached_files) = Default::default();
+        Self { tree, shared, local, documents, indexes, reached_files }
     }
 
     /// The node that `reference`, written in `from`, points at; or why there is none.
     pub fn target(&mut self, from: &'d Document, reference: &'d str) -> Result<Node<'d>, String> {
-        if let Some(known) = self.targets.get(&written(from, reference)) {
-            return known.clone();
-        }
         let (file, fragment) = split(reference);
-        let found = self.document(from, file).and_then(|document| self.descend(document, &decoded(fragment)));
-        self.targets.insert(written(from, reference), found.clone());
-        found
+        self.document(from, file).and_then(|document| self.descend(document, &decoded(fragment)))
     }
 
     /// The end of a chain of references that are no schemas, and so have no siblings that count.
@@ -128,17 +122,24 @@ impl<'d> References<'d> {
         Ok(Node { document, value, origin })
     }
 
-    fn member(&mut self, parent: &'d Value<'d>, token: &str) -> Option<&'d Value<'d>> {
-        match parent {
-            Value::Array(items) => items.get(token.parse::<usize>().ok()?),
-            Value::Object(object) if object.len() <= Self::LONGEST_UNINDEXED => object.get(token),
-            Value::Object(object) => {
-                let index = self.indexes.entry(std::ptr::from_ref(parent).addr());
-                index.or_insert_with(|| object.iter().collect()).get(token).copied()
-            }
-            _ => None,
+    fn member(&mut self, parent: Json<'d>, token: &str) -> Option<Json<'d>> {
+        if parent.is_array() {
+            parent.items().nth(token.parse().ok()?)
+        } else if parent.size() <= Self::LONGEST_UNINDEXED {
+            parent.get(token)
+        } else {
+            self.indexes.entry(parent.address()).or_insert_with(|| index(parent)).get(token).copied()
         }
     }
+}
+
+/// Of two members with one name, the first.
+fn index(object: Json<'_>) -> Members<'_> {
+    let mut members = Members::with_capacity_and_hasher(object.size(), FxBuildHasher);
+    for (name, value) in object.entries() {
+        members.entry(name).or_insert(value);
+    }
+    members
 }
 
 pub fn broken(origin: &Origin, reference: &str, cause: String) -> Problem {
@@ -155,5 +156,5 @@ fn split(reference: &str) -> (&str, &str) {
 }
 
 fn decoded(text: &str) -> Cow<'_, str> {
-    percent_decode_str(text).decode_utf8_lossy()
+    if text.contains('%') { percent_decode_str(text).decode_utf8_lossy() } else { text.into() }
 }

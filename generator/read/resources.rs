@@ -55,7 +55,7 @@ fn typed_paths(put: &Operation, schemas: &[Schema]) -> Vec<(TypeName, Arc<PathTe
     let segments = &put.path.segments;
     let values = |segment: &Segment| -> Vec<String> {
         match segment {
-            Segment::Literal(text) => vec![text.clone()],
+            Segment::Literal(text) => vec![text.to_string()],
             Segment::Parameter(name) => {
                 let schema = put.path_parameter(name).map(|parameter| &schemas[parameter.schema.0]);
                 schema.into_iter().flat_map(Schema::enum_strings).map(str::to_owned).collect()
@@ -74,7 +74,7 @@ fn typed_paths(put: &Operation, schemas: &[Schema]) -> Vec<(TypeName, Arc<PathTe
         let mut template = put.path.clone();
         for (position, part) in positions.iter().zip(parts) {
             if matches!(segments[*position], Segment::Parameter(_)) {
-                Arc::make_mut(&mut template).segments[*position] = Segment::Literal(part);
+                Arc::make_mut(&mut template).segments[*position] = Segment::Literal(part.into());
             }
         }
         (name, template, first)

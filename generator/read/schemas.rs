@@ -2,13 +2,16 @@
 //!
 //! A reference only reserves a place and queues its target, so neither cycles nor long chains recurse.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
+use arcstr::ArcStr;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::document::{Document, Node};
 use super::inheritance::{self, Draft, DraftProperty};
+use super::json::Json;
 use super::keywords::{Flags, Keywords};
 use super::references::{self, References, Written};
 use crate::model::{Discriminator, Object, Origin, Problem, ProblemKind, Schema, SchemaId, Shape, Variant};
@@ -48,7 +51,7 @@ impl<'d> Schemas<'d> {
     }
 
     /// The schema of a bare `$ref` that has been followed before, which is found without making a node.
-    pub fn known(&self, document: &Document, value: &'d serde_json_borrow::Value<'d>) -> Option<SchemaId> {
+    pub fn known(&self, document: &Document, value: Json<'d>) -> Option<SchemaId> {
         self.by_reference.get(&references::bare(document, value)?).copied()
     }
 
@@ -77,11 +80,11 @@ impl<'d> Schemas<'d> {
     }
 
     fn reserve(&mut self, node: Node<'d>) -> SchemaId {
-        if let Some(id) = self.by_address.get(&node.address()) {
+        if let Some(id) = self.by_address.get(&node.value.address()) {
             return *id;
         }
         let id = self.push(Schema { name: definition_name(&node.origin), ..Schema::default() });
-        self.by_address.insert(node.address(), id);
+        self.by_address.insert(node.value.address(), id);
         self.queue.push((id, node));
         id
     }
@@ -130,7 +133,7 @@ impl<'d> Schemas<'d> {
                 }
             }
             draft.alias = (!keywords.adds_members()).then(|| reference.to_owned());
-        } else if !keywords.all_of.is_empty() {
+        } else if keywords.all_of.is_some() {
             let members = node.get("allOf").into_iter().flat_map(Node::items);
             draft.parents = members.map(|member| self.schema(&member)).collect();
         }
@@ -144,11 +147,11 @@ impl<'d> Schemas<'d> {
         self.schemas[id.0] = Schema {
             origin: node.origin.clone(),
             name,
-            description: keywords.description.map(Arc::from).unwrap_or_default(),
+            description: keywords.description.map(ArcStr::from).unwrap_or_default(),
             shape,
             declared_type: keywords.declared_type,
             declared_required: keywords.required.iter().map(|name| (*name).to_owned()).collect(),
-            format: keywords.format.map(str::to_owned),
+            format: keywords.format.map(Into::into),
             enumeration,
             constraints: keywords.constraints.map(Arc::new),
             ..Schema::default()
@@ -158,7 +161,6 @@ impl<'d> Schemas<'d> {
 
     /// Where `type` is missing or contradicts the other keywords, those decide.
     fn shape(&mut self, id: SchemaId, node: &Node<'d>, keywords: &Keywords<'d>, value: Option<&Value>) -> Shape {
-        let has_members = keywords.properties.and_then(|members| members.as_object()).is_some_and(|m| !m.is_empty());
         if let Some(choice) = keywords.choice.filter(|_| keywords.discriminator.is_none()) {
             self.unreadable(&node.origin, Some(id), choice, "without a discriminator it is read as any JSON".into());
             return Shape::Any;
@@ -166,13 +168,13 @@ impl<'d> Schemas<'d> {
         match (keywords.declared_type, keywords.items, value) {
             (Some("array"), None, _) => Shape::Array(self.any(&node.origin)),
             (Some("array"), Some(items), _) => Shape::Array(self.schema(&node.child("items", items))),
-            _ if has_members => self.object(node, keywords),
+            _ if keywords.has_properties() => self.object(node, keywords),
             // Wherever an example shows such a value, it is an object.
             (Some("object"), Some(_), _) => {
                 self.unreadable(&node.origin, Some(id), "items", "the type is `object`".into());
                 self.object(node, keywords)
             }
-            (None, Some(items), _) if keywords.additional.is_none() && keywords.all_of.is_empty() => {
+            (None, Some(items), _) if keywords.additional.is_none() && keywords.all_of.is_none() => {
                 Shape::Array(self.schema(&node.child("items", items)))
             }
             (Some("string"), ..) | (Some("object") | None, _, Some(Value::String(_))) => Shape::String,
@@ -192,7 +194,7 @@ impl<'d> Schemas<'d> {
 
     fn object(&mut self, node: &Node<'d>, keywords: &Keywords<'d>) -> Shape {
         let additional = keywords.additional.map(|values| match node.child("additionalProperties", values) {
-            values if values.value.is_bool() => self.any(&values.origin),
+            values if values.value.as_bool().is_some() => self.any(&values.origin),
             values => self.schema(&values),
         });
         let discriminator = keywords.discriminator.map(|property| Discriminator {
@@ -245,7 +247,7 @@ impl<'d> Schemas<'d> {
                 Some(text) if *own.description != *text => Some(text.into()),
                 _ => None,
             };
-            DraftProperty { name: name.to_owned(), origin: node.origin, schema, description, flags }
+            DraftProperty { name: name.into(), origin: node.origin, schema, description, flags }
         });
         drafts.collect()
     }
@@ -291,7 +293,9 @@ impl<'d> Schemas<'d> {
 /// A `$ref`, or the `allOf` of one reference by which OpenAPI 3 gives a `$ref` siblings.
 fn sole_reference<'d>(keywords: &Keywords<'d>) -> Option<&'d str> {
     match keywords.all_of {
-        [only] if keywords.reference.is_none() && keywords.additional.is_none() => only.get("$ref").as_str(),
+        Some(parents) if parents.size() == 1 && keywords.reference.is_none() && keywords.additional.is_none() => {
+            parents.items().next()?.text("$ref")
+        }
         _ => keywords.reference,
     }
 }
@@ -299,14 +303,18 @@ fn sole_reference<'d>(keywords: &Keywords<'d>) -> Option<&'d str> {
 fn definition_name(origin: &Origin) -> Option<String> {
     let pointer = &*origin.pointer;
     let name = pointer.strip_prefix("/definitions/").or_else(|| pointer.strip_prefix("/components/schemas/"))?;
-    if name.contains('/') { None } else { origin.tokens().last() }
+    match name.bytes().filter(|byte| matches!(byte, b'/' | b'~')).min() {
+        None => Some(name.to_owned()),
+        Some(b'/') => None,
+        Some(_) => origin.tokens().last().map(Cow::into_owned),
+    }
 }
 
 fn heirs_in(document: &Document) -> Heirs<'_> {
     let mut heirs = Heirs::default();
     for (_, definition) in document.definitions().into_iter().flat_map(Node::members) {
-        for parent in definition.raw("allOf").and_then(|parents| parents.as_array()).unwrap_or_default() {
-            if let Some((_, name)) = parent.get("$ref").as_str().and_then(|reference| reference.rsplit_once('/')) {
+        for parent in definition.raw("allOf").into_iter().flat_map(Json::items) {
+            if let Some((_, name)) = parent.text("$ref").and_then(|reference| reference.rsplit_once('/')) {
                 heirs.entry(name).or_default().push(definition.clone());
             }
         }

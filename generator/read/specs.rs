@@ -38,7 +38,7 @@ impl Specs {
             Some(parent) => {
                 let tree = Tree::new(parent.to_owned());
                 let file = tree.name_of(&path);
-                if Document::parse(&file, tree.read_named(&file)?)?.dialect == Dialect::Fragment {
+                if Document::parse(&tree, &file, tree.read_named(&file)?)?.dialect == Dialect::Fragment {
                     bail!("{file} is no spec: it has neither a `swagger` nor an `openapi` version");
                 }
                 let folder = Folder::of_files(&tree, parent, vec![file]);
@@ -158,7 +158,7 @@ impl Specs {
     }
 
     pub fn read_json(&self, file: &str) -> Result<serde_json::Value> {
-        Ok(serde_json::from_str(&self.read_text(file)?).map_err(|error| Unreadable::invalid_json(file, &error))?)
+        Ok(self.tree.read_json(file)?)
     }
 
     pub fn locator(&self) -> Locator<'_> {
@@ -179,16 +179,20 @@ impl Specs {
     fn read_folder(&self, folder: &Folder, prefilter: &Prefilter) -> Vec<Arc<Api>> {
         let mut failures = Vec::new();
         let mut texts = Vec::new();
+        let mut is_wanted = false;
         for file in folder.files(&self.tree, &mut failures) {
             match self.tree.read_listed(&file) {
                 Ok(text) if is_yaml(&file) && !is_yaml_spec(&text) => {}
-                Ok(text) => texts.push((file, text)),
+                Ok(text) => {
+                    is_wanted = is_wanted || prefilter.passes(&text);
+                    texts.push((file, text));
+                }
                 Err(failure) => failures.push(failure),
             }
         }
         let mut apis = Vec::new();
-        if texts.iter().any(|(_, text)| prefilter.passes(text)) {
-            let parsed = texts.into_iter().map(|(file, text)| Document::parse(&file, text));
+        if is_wanted {
+            let parsed = texts.into_iter().map(|(file, text)| Document::parse(&self.tree, &file, text));
             let documents =
                 parsed.filter_map(|parsed| parsed.map_err(|failure| failures.push(failure)).ok()).collect_vec();
             apis = api::apis(&self.tree, &self.shared, folder, &documents, &mut failures);

@@ -61,7 +61,7 @@ fn a_union_has_its_subtypes_at_every_depth_even_from_another_folder() {
     let api = specs.map_apis(&TypePatterns::default(), Clone::clone).pop().unwrap();
     assert_eq!(variant_values(named(&api, "Widget")), ["Polygon", "square"]);
     assert_eq!(variant_values(named(&api, "Polygon")), ["square"]);
-    assert_eq!(api.referenced_files, ["common/shapes.json".into()]);
+    assert_eq!(api.referenced_files, ["common/shapes.json"]);
 }
 
 #[test]

@@ -45,7 +45,10 @@ impl Tree {
     pub fn resolve(&self, from: &str, reference: &str) -> Result<String, &'static str> {
         // Most references are to an example just below, which needs no normalising.
         let below = reference.strip_prefix("./").unwrap_or(reference);
-        if below.split('/').all(|part| !matches!(part, "" | "." | "..") && !part.contains([':', '\\'])) {
+        let is_plain = |part: &[u8]| !matches!(part, b"" | b"." | b"..");
+        if memchr::memchr2(b':', b'\\', below.as_bytes()).is_none()
+            && below.as_bytes().split(|byte| *byte == b'/').all(is_plain)
+        {
             return Ok([from.rfind('/').map_or("", |slash| &from[..=slash]), below].concat());
         }
         let reference = reference.replace('\\', "/");
@@ -75,6 +78,10 @@ impl Tree {
             }
         }
         self.read_listed(file)
+    }
+
+    pub fn read_json(&self, file: &str) -> Result<serde_json::Value, Unreadable> {
+        serde_json::from_str(&self.read_named(file)?).map_err(|error| Unreadable::invalid_json(file, &error))
     }
 
     /// Reads a regular file that is known to lie inside the source.
@@ -109,15 +116,18 @@ impl Tree {
 }
 
 fn name_within(folder: &Path, path: &Path) -> RelativePathBuf {
-    path.strip_prefix(folder).unwrap_or(path).iter().map(|part| part.to_string_lossy().into_owned()).collect()
+    let inner = path.strip_prefix(folder).unwrap_or(path).to_string_lossy();
+    inner.replace(std::path::MAIN_SEPARATOR, "/").into()
 }
 
 fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
     let mut file = File::open(path)?;
-    if file.metadata()?.len() > limits::FILE_BYTES {
+    let length = file.metadata()?.len();
+    if length > limits::FILE_BYTES {
         return Err(io::Error::other(format!("it is larger than the limit of {} MiB", limits::FILE_BYTES >> 20)));
     }
-    let mut bytes = Vec::new();
+    // The parser pads its text, which would otherwise copy it.
+    let mut bytes = Vec::with_capacity(length as usize + simd_json::INPUT_PADDING);
     file.read_to_end(&mut bytes)?;
     Ok(bytes)
 }

@@ -68,7 +68,9 @@ impl Wanted {
     /// The IDs that may address it. One with a fixed name can be a suffix of its parent's.
     fn ids(&self, find: impl Fn(&str) -> Result<Vec<IdType>>) -> Result<Vec<IdType>> {
         let spelled = self.path.segments.iter().map(|segment| match segment {
-            Segment::Parameter(name) if self.fixed.contains_key(name) => Segment::Literal(self.fixed[name].clone()),
+            Segment::Parameter(name) if self.fixed.contains_key(name.as_str()) => {
+                Segment::Literal(self.fixed[name.as_str()].as_str().into())
+            }
             other => other.clone(),
         });
         let needles = [Self::needle(&self.path.segments), Self::needle(&spelled.collect_vec())];

@@ -70,9 +70,11 @@ impl IdType {
     pub(super) fn spells(&self, suffix: &str, spec: &[Segment], fixed: &BTreeMap<String, String>) -> bool {
         let own = PathTemplate::parse(&format!("{}{suffix}", self.path)).segments;
         let agree = |(own, spec): (&Segment, &Segment)| match (own, spec) {
-            (Segment::Literal(_), Segment::Parameter(name)) => fixed.get(name).is_some_and(|value| own.is(value)),
+            (Segment::Literal(_), Segment::Parameter(name)) => {
+                fixed.get(name.as_str()).is_some_and(|value| own.is(value))
+            }
             (Segment::Literal(text), _) => spec.is(text),
-            (Segment::Parameter(field), Segment::Literal(_)) => self.enums.contains_key(field),
+            (Segment::Parameter(field), Segment::Literal(_)) => self.enums.contains_key(field.as_str()),
             (Segment::Parameter(_), Segment::Parameter(_)) => true,
         };
         own.len() == spec.len() && own.iter().zip(spec).all(agree)

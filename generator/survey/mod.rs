@@ -14,7 +14,7 @@ use itertools::Itertools;
 
 use crate::detect::Detector;
 use crate::gaps;
-use crate::model::{Api, Inventory, Listing, TypePatterns};
+use crate::model::{Api, Inventory, Listing, ResourceType, TypePatterns};
 use crate::read::Specs;
 
 pub fn read(specs: &Specs, patterns: &TypePatterns) -> Inventory<Summary> {
@@ -23,7 +23,9 @@ pub fn read(specs: &Specs, patterns: &TypePatterns) -> Inventory<Summary> {
 
 fn summaries(api: &Api, patterns: &TypePatterns) -> Vec<(Listing, Summary)> {
     let detector = Detector::new(api);
-    let features = api.resources.iter().map(|resource| detector.features(resource)).collect_vec();
+    // A defect in one type's features never costs another type, so those of the rest are left out.
+    let detect = |resource: &ResourceType| patterns.matches(&resource.name).then(|| detector.features(resource));
+    let features = api.resources.iter().map(|resource| detect(resource).unwrap_or_default()).collect_vec();
     let support = gaps::support(api, &features);
     let all = api.resources.iter().zip(&features).zip(support);
     all.filter(|((resource, _), _)| patterns.matches(&resource.name))

@@ -62,9 +62,9 @@ impl Address {
                 continue;
             }
             let parameter = match spec {
-                Segment::Parameter(name) if !wanted.fixed.contains_key(name) => name,
+                Segment::Parameter(name) if !wanted.fixed.contains_key(name.as_str()) => name,
                 Segment::Parameter(name) => {
-                    parts.push(typed(quote(&wanted.fixed[name])));
+                    parts.push(typed(quote(&wanted.fixed[name.as_str()])));
                     continue;
                 }
                 Segment::Literal(text) => {

@@ -64,7 +64,7 @@ impl Order<'_> {
         let fixed = create.path.segments.iter().filter_map(|segment| {
             let Segment::Parameter(name) = segment else { return None };
             let only = self.plan.api[create.path_parameter(name)?.schema].enum_strings().exactly_one().ok()?;
-            Some((name.clone(), only.to_owned()))
+            Some((name.to_string(), only.to_owned()))
         });
         Wanted {
             api_version: self.plan.api_version().clone(),

@@ -114,14 +114,14 @@ fn find<'a>(json: &'a Value, path: &PropertyPath) -> Option<&'a Value> {
 pub fn put(json: &mut Value, path: &[Step], value: Value) {
     match (path.split_first(), value) {
         (None, Value::Object(members)) if json.is_object() => {
-            members.into_iter().for_each(|(name, value)| put(json, &[Step::Field(name)], value));
+            members.into_iter().for_each(|(name, value)| put(json, &[Step::Field(name.into())], value));
         }
         (None, value) => *json = value,
         (Some((Step::Field(name), rest)), value) => {
             if !json.is_object() {
                 *json = Value::Object(Map::new());
             }
-            put(&mut json[name], rest, value);
+            put(&mut json[name.as_str()], rest, value);
         }
         (Some((_, rest)), value) => {
             if json.get(0).is_none() {

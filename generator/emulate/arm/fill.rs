@@ -75,9 +75,9 @@ impl Filler<'_> {
                         _ => {}
                     }
                 }
-                let absent = object.properties.iter().filter(|property| !members.contains_key(&property.name));
+                let absent = object.properties.iter().filter(|property| !members.contains_key(property.name.as_str()));
                 let added: Map<_, _> =
-                    absent.filter_map(|property| Some((property.name.clone(), self.absent(property)?))).collect();
+                    absent.filter_map(|property| Some((property.name.to_string(), self.absent(property)?))).collect();
                 members.extend(added);
             }
             _ => {}
@@ -111,7 +111,7 @@ impl Filler<'_> {
             // A resource that works reports no error.
             Shape::Object(_) if depth > 0 && schema.variants().is_empty() && !name.to_lowercase().contains("error") => {
                 let members = schema.properties().iter().filter_map(|property| {
-                    Some((property.name.clone(), self.invent(property.schema, &property.name, depth - 1)?))
+                    Some((property.name.to_string(), self.invent(property.schema, &property.name, depth - 1)?))
                 });
                 Value::Object(members.collect())
             }

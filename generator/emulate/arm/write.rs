@@ -133,7 +133,7 @@ fn changed_create_only(
     path: &PropertyPath,
 ) -> Option<PropertyPath> {
     api[conform::subtype(api, schema, new)].properties().iter().find_map(|property| {
-        let (old, new, path) = (old.get(&property.name)?, new.get(&property.name)?, path.field(&property.name));
+        let (old, new, path) = (old.get(&*property.name)?, new.get(&*property.name)?, path.field(&property.name));
         match new {
             Value::Object(_) => changed_create_only(api, property.schema, old, new, &path),
             Value::Null | Value::Array(_) => None,

@@ -13,7 +13,8 @@ pub static RULE: Rule = Rule {
 fn check(context: &Context) -> Vec<Defect> {
     let api = context.api;
     let objects = context.schemas().filter(|(_, schema)| !schema.properties().is_empty());
-    let by_name = objects.filter_map(|(id, schema)| Some((schema.name.as_ref()?, id))).into_group_map();
+    let by_name =
+        objects.filter_map(|(id, schema)| Some((schema.name.as_ref()?, id))).into_group_map_with_hasher(FxBuildHasher);
     let members = |id: SchemaId| api[id].properties().iter().map(|property| &property.name);
     let differ = |&[a, b]: &[SchemaId; 2]| !members(a).eq(members(b));
     let meet = |&[a, b]: &[SchemaId; 2]| context.packages.iter().any(|one| one.holds(a) && one.holds(b));

@@ -14,7 +14,8 @@ fn check(context: &Context) -> Vec<Defect> {
     let named = context.api.operations.iter().filter_map(|operation| {
         Some(((&operation.origin.file, operation.tags.first(), operation.id.as_ref()?), operation))
     });
-    let groups = named.into_group_map().into_iter().filter(|(_, operations)| operations.len() > 1);
+    let groups =
+        named.into_group_map_with_hasher(FxBuildHasher).into_iter().filter(|(_, operations)| operations.len() > 1);
     let defects = groups.map(|((_, _, id), operations)| {
         let places = operations.iter().map(|operation| operation.origin.child("operationId")).collect_vec();
         let message = format!("{} operations are called `{id}`.", places.len());

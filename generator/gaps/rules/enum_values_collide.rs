@@ -1,3 +1,5 @@
+use compact_str::CompactString;
+
 use super::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -13,11 +15,17 @@ pub static RULE: Rule = Rule {
 fn check(context: &Context) -> Vec<Defect> {
     let defects = context.schemas().filter_map(|(id, schema)| {
         let origin = &schema.enumeration.as_ref()?.origin;
-        let twin = schema.enum_strings().duplicates_by(|value| value.to_lowercase().replace(' ', "")).next()?;
+        let twin = schema.enum_strings().duplicates_by_with_hasher(|value| folded(value), FxBuildHasher).next()?;
         let message = format!("`{twin}` is listed twice, letter case and spaces aside.");
         Some(Defect::new(Scope::used(id), origin, message, "Keep one spelling."))
     });
     defects.collect()
+}
+
+fn folded(value: &str) -> CompactString {
+    let mut folded = CompactString::from_str_to_lowercase(value);
+    folded.retain(|letter| letter != ' ');
+    folded
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! What nearly every rule uses.
 
 pub(super) use itertools::Itertools;
+pub(super) use rustc_hash::FxBuildHasher;
 pub(super) use serde_json::{Value, json};
 
 pub(super) use crate::config::Target::Azurerm;

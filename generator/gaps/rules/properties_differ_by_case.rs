@@ -11,8 +11,10 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context) -> Vec<Defect> {
-    let defects = context.schemas().flat_map(|(id, schema)| {
-        let seconds = schema.properties().iter().duplicates_by(|property| property.name.to_ascii_lowercase());
+    let defects = context.schemas().filter(|(_, schema)| schema.properties().len() > 1).flat_map(|(id, schema)| {
+        let properties = schema.properties().iter();
+        let seconds =
+            properties.duplicates_by_with_hasher(|property| property.name.to_ascii_lowercase(), FxBuildHasher);
         seconds.filter_map(move |second| {
             let first = schema.properties().iter().find(|other| other.name.eq_ignore_ascii_case(&second.name))?;
             let message = format!("`{}` and `{}` differ only in letter case.", first.name, second.name);

@@ -14,8 +14,8 @@ pub static RULE: Rule = Rule {
 fn check(context: &Context) -> Vec<Defect> {
     // An inline member of `allOf` may require what its siblings define.
     let is_whole = |schema: &Schema| schema.origin.pointer.rsplit('/').nth(1) != Some("allOf");
-    let defects = context.schemas().filter(|(_, schema)| is_whole(schema)).filter_map(|(id, schema)| {
-        let entries = RequiredEntries::of(schema, |name| schema.property(name).is_none())?;
+    let defects = context.schemas().filter_map(|(id, schema)| {
+        let entries = RequiredEntries::of(schema, |name| schema.property(name).is_none() && is_whole(schema))?;
         let message = format!("`required` names {}, which this schema doesn't define.", entries.names());
         Some(entries.defect(
             id,

@@ -53,7 +53,7 @@ fn check(context: &Context) -> Vec<Defect> {
         let places = operations.iter().map(|operation| operation.origin.child("tags")).collect_vec();
         let message = format!("The tag `{tag}` can't name a Go package.");
         let defect = Defect::new(Scope::Resources(types), &places[0], message, "Rename the tag.");
-        defect.among_equals().about(tag).related(places)
+        defect.among_equals().about(tag.as_str()).related(places)
     });
     defects.collect()
 }

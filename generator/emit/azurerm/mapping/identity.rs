@@ -113,7 +113,7 @@ impl IdentityCode {
         [request, reply]: [Option<&GoType>; 2],
     ) -> Option<Self> {
         let main = request.or(reply)?;
-        let ids = block.detected.ids.iter().map(|ids| [Step::Field(ids.field.clone())]);
+        let ids = block.detected.ids.iter().map(|ids| [Step::Field(ids.field.as_str().into())]);
         let has_ids =
             Helper::of(main).is_some() || ids.filter_map(|path| package.models.route(main, &path)).count() > 0;
         let planned = match block.detected.model {
@@ -203,7 +203,7 @@ impl IdentityCode {
 impl<'a> OwnStruct<'a> {
     fn new(package: &'a Package<'a>, go_type: &GoType, block: &IdentityBlock, helper: Helper) -> Option<Self> {
         let found = &block.detected;
-        let member = |name: &String| package.models.route(go_type, &[Step::Field(name.clone())])?.pop();
+        let member = |name: &String| package.models.route(go_type, &[Step::Field(name.into())])?.pop();
         let kind = member(found.type_field.as_ref()?)?;
         let values = &found.type_values;
         let spellings = [
