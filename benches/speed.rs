@@ -29,6 +29,14 @@ const FIVE_TYPES: [&str; 5] = [
     "Microsoft.Storage/storageAccounts",
 ];
 
+/// An ordinary type, and those of the namespaces with the most text to read.
+const EXPLAINED_TYPES: [&str; 4] = [
+    "Microsoft.EventHub/namespaces",
+    "Microsoft.Resources/resourceGroups",
+    "Microsoft.Compute/virtualMachines",
+    "Microsoft.Network/virtualNetworks",
+];
+
 const SCAN: [&str; 6] = ["scan", "--all-versions", "--format", "json", "--specs", "."];
 
 #[derive(Clone, Copy)]
@@ -51,7 +59,7 @@ fn main() {
     println!("{:44} {:>8} {:>7} {:>7} {:>7} {:>9}", "work", "seconds", "floor", "ratio", "target", "peak MiB");
 
     bench.case("scan --all-versions", 2.0, || time(&new, &SCAN));
-    for name in [FIVE_TYPES[0], "Microsoft.Network/virtualNetworks"] {
+    for name in EXPLAINED_TYPES {
         bench.case(&format!("explain {name}"), 0.25, || time(&new, &["explain", name, "--specs", "."]));
     }
     let current = LazyCell::new(|| generated_project(new_source, &FIVE_TYPES));
@@ -82,6 +90,8 @@ impl Bench {
     /// A shared machine's speed wanders, so each round has a floor of its own. The median ratio counts.
     fn case(&self, name: &str, target: f64, measure: impl Fn() -> Cost) {
         if self.is_wanted(name) {
+            // The floor's files are in the page cache by then, so the command's must be too.
+            measure();
             let mut rounds: [_; ROUNDS] = std::array::from_fn(|_| (measure(), parse_all(&self.files)));
             rounds.sort_by(|a, b| (a.0.seconds / a.1).total_cmp(&(b.0.seconds / b.1)));
             let (cost, floor) = rounds[ROUNDS / 2];
