@@ -43,7 +43,7 @@ pub fn apis(
 }
 
 fn api<'d>(references: References<'d>, folder: &Folder, version: ApiVersion, own: &[&'d Document]) -> Api {
-    let mut drafts = Schemas::new(references);
+    let mut drafts = Schemas::new(references, own);
     own.iter().for_each(|document| drafts.add_definitions(document));
     let mut reader = Operations::new(&mut drafts);
     let operations: Vec<_> = own.iter().flat_map(|document| reader.of(document)).collect();

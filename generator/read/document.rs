@@ -55,7 +55,7 @@ pub struct Document {
 }
 
 impl Document {
-    pub fn parse(tree: &Tree, file: &str, text: String) -> Result<Self, Unreadable> {
+    pub fn parse(tree: &Tree, file: &str, text: Vec<u8>) -> Result<Self, Unreadable> {
         if is_yaml(file) {
             return Err(Unreadable::new(file, "it is YAML; convert it to JSON"));
         }

@@ -1,9 +1,10 @@
 //! Finds the folders whose files make up one API version.
 
-use std::collections::BTreeMap;
-use std::path::Path;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use walkdir::{DirEntry, WalkDir};
+use rayon::prelude::*;
 
 use super::document::Unreadable;
 use super::tree::Tree;
@@ -26,7 +27,8 @@ impl Folder {
 
     fn of_version(tree: &Tree, path: &Path) -> Self {
         let label = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Self { name: tree.name_of(path), label, in_preview: parent_is(path, "preview"), files: None }
+        let in_preview = path.parent().is_some_and(|parent| is_named(parent, "preview"));
+        Self { name: tree.name_of(path), label, in_preview, files: None }
     }
 
     pub fn is_data_plane(&self) -> bool {
@@ -38,8 +40,13 @@ impl Folder {
         if let Some(files) = &self.files {
             return files.clone();
         }
-        let mut files = Vec::new();
-        walk(tree, &tree.root.join(&self.name), failures, |path| files.push(tree.name_of(path)), |_| true);
+        let (mut files, mut pending) = (Vec::new(), vec![tree.root.join(&self.name)]);
+        while let Some(path) = pending.pop() {
+            let entries = Entries::of(tree, &path);
+            files.extend(entries.files);
+            pending.extend(entries.folders);
+            failures.extend(entries.failures);
+        }
         files.sort();
         files
     }
@@ -47,51 +54,62 @@ impl Folder {
 
 /// Every version folder, and every other folder with files that may be specs, sorted.
 pub fn discover(tree: &Tree, failures: &mut Vec<Unreadable>) -> Vec<Folder> {
-    let mut folders = Vec::new();
-    let mut loose: BTreeMap<_, Vec<String>> = BTreeMap::new();
-    let on_file = |path: &Path| {
-        loose.entry(path.parent().unwrap_or(path).to_owned()).or_default().push(tree.name_of(path));
-    };
-    walk(tree, &tree.root, failures, on_file, |path| {
-        let is_version = parent_is(path, "stable") || parent_is(path, "preview");
-        if is_version {
-            folders.push(Folder::of_version(tree, path));
+    if tree.root.parent().is_some_and(holds_versions) {
+        return vec![Folder::of_version(tree, &tree.root)];
+    }
+    let (mut folders, mut level) = (Vec::new(), vec![tree.root.clone()]);
+    while !level.is_empty() {
+        let listed: Vec<_> = level.par_drain(..).map(|path| (Entries::of(tree, &path), path)).collect();
+        for (mut entries, path) in listed {
+            failures.extend(entries.failures);
+            if !entries.files.is_empty() {
+                entries.files.sort();
+                folders.push(Folder::of_files(tree, &path, entries.files));
+            }
+            if holds_versions(&path) {
+                folders.extend(entries.folders.iter().map(|version| Folder::of_version(tree, version)));
+            } else {
+                level.extend(entries.folders);
+            }
         }
-        !is_version
-    });
-    for (path, mut files) in loose {
-        files.sort();
-        folders.push(Folder::of_files(tree, &path, files));
     }
     folders.sort_by(|a, b| a.name.cmp(&b.name));
     folders
 }
 
-/// Links to folders are not followed: what they lead to is found under its real name, and can't loop.
-fn walk(
-    tree: &Tree,
-    start: &Path,
-    failures: &mut Vec<Unreadable>,
-    mut on_file: impl FnMut(&Path),
-    mut descend: impl FnMut(&Path) -> bool,
-) {
-    let wanted = |entry: &DirEntry| {
-        (entry.depth() == 0 || !is_ignored(entry)) && (!entry.file_type().is_dir() || descend(entry.path()))
-    };
-    for entry in WalkDir::new(start).into_iter().filter_entry(wanted) {
-        match entry {
-            Err(error) => {
-                let cause = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
-                failures.push(Unreadable::new(&tree.name_of(error.path().unwrap_or(start)), cause));
-            }
-            Ok(entry) if entry.file_type().is_file() && may_be_spec(entry.path()) => on_file(entry.path()),
-            Ok(entry) if entry.path_is_symlink() => match follow_link(tree, entry.path()) {
-                Ok(true) => on_file(entry.path()),
-                Ok(false) => {}
-                Err(cause) => failures.push(Unreadable::new(&tree.name_of(entry.path()), cause)),
-            },
-            Ok(_) => {}
+/// What one folder holds.
+#[derive(Default)]
+struct Entries {
+    files: Vec<String>,
+    /// Links to folders are left out: what they lead to is found under its real name, and can't loop.
+    folders: Vec<PathBuf>,
+    failures: Vec<Unreadable>,
+}
+
+impl Entries {
+    fn of(tree: &Tree, folder: &Path) -> Self {
+        let mut entries = Self::default();
+        let listed = fs::read_dir(folder).and_then(|mut all| all.try_for_each(|entry| entries.add(tree, &entry?)));
+        if let Err(error) = listed {
+            entries.failures.push(Unreadable::new(&tree.name_of(folder), error.to_string()));
         }
+        entries
+    }
+
+    fn add(&mut self, tree: &Tree, entry: &fs::DirEntry) -> io::Result<()> {
+        if is_ignored(&entry.file_name()) {
+            return Ok(());
+        }
+        let (path, kind) = (entry.path(), entry.file_type()?);
+        let is_read =
+            if kind.is_symlink() { follow_link(tree, &path) } else { Ok(kind.is_file() && may_be_spec(&path)) };
+        match is_read {
+            Ok(true) => self.files.push(tree.name_of(&path)),
+            Ok(false) if kind.is_dir() => self.folders.push(path),
+            Ok(false) => {}
+            Err(cause) => self.failures.push(Unreadable::new(&tree.name_of(&path), cause)),
+        }
+        Ok(())
     }
 }
 
@@ -106,8 +124,7 @@ fn follow_link(tree: &Tree, link: &Path) -> Result<bool, String> {
     }
 }
 
-fn is_ignored(entry: &DirEntry) -> bool {
-    let name = entry.file_name();
+fn is_ignored(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".") || name.eq_ignore_ascii_case("examples") || name == "node_modules"
 }
 
@@ -116,6 +133,10 @@ fn may_be_spec(path: &Path) -> bool {
     path.extension().is_some_and(|found| ["json", "yaml", "yml"].iter().any(|known| found.eq_ignore_ascii_case(known)))
 }
 
-fn parent_is(path: &Path, name: &str) -> bool {
-    path.parent().and_then(Path::file_name).is_some_and(|parent| parent.eq_ignore_ascii_case(name))
+fn holds_versions(path: &Path) -> bool {
+    is_named(path, "stable") || is_named(path, "preview")
+}
+
+fn is_named(path: &Path, name: &str) -> bool {
+    path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name))
 }

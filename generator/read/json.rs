@@ -15,12 +15,11 @@ self_cell!(
 );
 
 impl Parsed {
-    pub fn of(text: String) -> simd_json::Result<Self> {
-        let length = text.len();
-        let mut bytes = text.into_bytes();
+    pub fn of(mut bytes: Vec<u8>) -> simd_json::Result<Self> {
+        let length = bytes.len();
         bytes.extend([b' '; INPUT_PADDING]);
         Self::try_new(MutBorrow::new(bytes), |bytes| {
-            let (mut buffers, mut tape) = (Buffers::with_max_depth(length, limits::NESTING - 1), Tape::null());
+            let (mut buffers, mut tape) = (Buffers::with_max_depth(0, limits::NESTING - 1), Tape::null());
             simd_json::fill_tape_padded(bytes.borrow_mut(), length, &mut buffers, &mut tape).map(|()| tape)
         })
     }
@@ -63,6 +62,11 @@ impl<'d> Json<'d> {
     /// How many members or items it has.
     pub fn size(self) -> usize {
         if let Token::Object { len, .. } | Token::Array { len, .. } = self.0[0] { len } else { 0 }
+    }
+
+    /// How many tokens it spans.
+    pub fn tokens(self) -> usize {
+        self.0.len()
     }
 
     /// Of two members with one name, the first.

@@ -30,8 +30,8 @@ impl Prefilter {
         Self(RegexBuilder::new(&pattern).case_insensitive(true).unicode(false).build().ok())
     }
 
-    pub fn passes(&self, text: &str) -> bool {
-        self.0.as_ref().is_none_or(|search| search.is_match(text.as_bytes()))
+    pub fn passes(&self, text: &[u8]) -> bool {
+        self.0.as_ref().is_none_or(|search| search.is_match(text))
     }
 }
 
@@ -66,7 +66,8 @@ mod tests {
     use super::*;
 
     fn passes(pattern: &str, path: &str) -> bool {
-        Prefilter::new(&TypePatterns::parse(&[pattern]).unwrap()).passes(&format!("{{ \"{path}\"\r\n : {{}} }}"))
+        let text = format!("{{ \"{path}\"\r\n : {{}} }}");
+        Prefilter::new(&TypePatterns::parse(&[pattern]).unwrap()).passes(text.as_bytes())
     }
 
     #[test]
@@ -75,9 +76,9 @@ mod tests {
             let prefilter = Prefilter::new(&TypePatterns::parse(&[pattern]).unwrap());
             assert!(passes(pattern, "/providers/contoso.factory/widgets/{name}"));
             assert!(
-                prefilter.passes(r#"{ "/providers/{namespace}/widgets/{name}": { "enum": ["Contoso.Factory"] } }"#)
+                prefilter.passes(br#"{ "/providers/{namespace}/widgets/{name}": { "enum": ["Contoso.Factory"] } }"#)
             );
-            assert!(!prefilter.passes(r#"{ "description": "As /providers/Contoso.Factory/widgets/one", "a": 1 }"#));
+            assert!(!prefilter.passes(br#"{ "description": "As /providers/Contoso.Factory/widgets/one", "a": 1 }"#));
         }
     }
 

@@ -27,7 +27,7 @@ impl SharedDocuments {
         let mut slots = self.slots.lock().unwrap_or_else(PoisonError::into_inner);
         let slot = *slots.entry(file.to_owned()).or_insert_with(|| self.documents.push(OnceLock::new()));
         drop(slots);
-        self.documents[slot].get_or_init(|| Document::parse(tree, file, tree.read_named(file)?))
+        self.documents[slot].get_or_init(|| Document::parse(tree, file, tree.read_named(file)?.into_bytes()))
     }
 }
 

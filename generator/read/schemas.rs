@@ -16,6 +16,9 @@ use super::keywords::{Flags, Keywords};
 use super::references::{self, References, Written};
 use crate::model::{Discriminator, Object, Origin, Problem, ProblemKind, Schema, SchemaId, Shape, Variant};
 
+/// Few specs have fewer.
+const TOKENS_PER_SCHEMA: usize = 16;
+
 /// By a definition's name, the definitions of the same file that inherit from it.
 type Heirs<'d> = FxHashMap<&'d str, Vec<Node<'d>>>;
 
@@ -32,8 +35,11 @@ pub struct Schemas<'d> {
 }
 
 impl<'d> Schemas<'d> {
-    pub fn new(references: References<'d>) -> Self {
-        let (problems, schemas, drafts, by_address, by_reference, queue, heirs) = Default::default();
+    /// Makes room for about as many schemas as the `own` documents hold.
+    pub fn new(references: References<'d>, own: &[&'d Document]) -> Self {
+        let room = own.iter().map(|document| document.root().value.tokens()).sum::<usize>() / TOKENS_PER_SCHEMA;
+        let (schemas, drafts) = (Vec::with_capacity(room), Vec::with_capacity(room));
+        let (problems, by_address, by_reference, queue, heirs) = Default::default();
         Self { references, problems, schemas, drafts, by_address, by_reference, queue, heirs }
     }
 

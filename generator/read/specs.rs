@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use itertools::Itertools;
 use miette::{IntoDiagnostic, Result, WrapErr, bail};
 use rayon::prelude::*;
-use regex::Regex;
+use regex::bytes::Regex;
 
 use super::document::{Dialect, Document, Unreadable, is_yaml};
 use super::folders::{self, Folder};
@@ -38,7 +38,7 @@ impl Specs {
             Some(parent) => {
                 let tree = Tree::new(parent.to_owned());
                 let file = tree.name_of(&path);
-                if Document::parse(&tree, &file, tree.read_named(&file)?)?.dialect == Dialect::Fragment {
+                if Document::parse(&tree, &file, tree.read_named(&file)?.into_bytes())?.dialect == Dialect::Fragment {
                     bail!("{file} is no spec: it has neither a `swagger` nor an `openapi` version");
                 }
                 let folder = Folder::of_files(&tree, parent, vec![file]);
@@ -205,7 +205,7 @@ impl Specs {
 }
 
 /// Azure's repository has many YAML files that configure tools.
-fn is_yaml_spec(text: &str) -> bool {
+fn is_yaml_spec(text: &[u8]) -> bool {
     static VERSION_KEY: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r#"(?m)^["']?(swagger|openapi)["']?\s*:\s*["']?\d"#).expect("a valid pattern"));
     VERSION_KEY.is_match(text)

@@ -77,23 +77,27 @@ impl Tree {
                 return Err(Unreadable::new(file, "it is not a file"));
             }
         }
-        self.read_listed(file)
+        decode(file, self.read_listed(file)?)
     }
 
     pub fn read_json(&self, file: &str) -> Result<serde_json::Value, Unreadable> {
         serde_json::from_str(&self.read_named(file)?).map_err(|error| Unreadable::invalid_json(file, &error))
     }
 
-    /// Reads a regular file that is known to lie inside the source.
-    pub fn read_listed(&self, file: &str) -> Result<String, Unreadable> {
-        let mut text = match self.overlay.get(file) {
-            Some(text) => text.clone(),
-            None => decode(file, read_bytes(&self.root.join(file)).map_err(|error| io_failure(file, &error))?)?,
+    /// Reads a regular file that is known to lie inside the source. Checking its UTF-8 is left to the parser.
+    pub fn read_listed(&self, file: &str) -> Result<Vec<u8>, Unreadable> {
+        let mut bytes = match self.overlay.get(file) {
+            Some(text) => text.clone().into_bytes(),
+            None => read_bytes(&self.root.join(file)).map_err(|error| io_failure(file, &error))?,
         };
-        if text.starts_with('\u{feff}') {
-            text.remove(0);
+        match bytes[..] {
+            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, _, ..] | [_, 0, ..] => {
+                return Err(Unreadable::new(file, "it is UTF-16; save it as UTF-8"));
+            }
+            [0xef, 0xbb, 0xbf, ..] => drop(bytes.drain(..3)),
+            _ => {}
         }
-        Ok(text)
+        Ok(bytes)
     }
 
     /// Resolving a path takes a system call for each of its parts, so it is done once for a folder's many examples.
@@ -121,21 +125,18 @@ fn name_within(folder: &Path, path: &Path) -> RelativePathBuf {
 }
 
 fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
-    let mut file = File::open(path)?;
+    let file = File::open(path)?;
     let length = file.metadata()?.len();
     if length > limits::FILE_BYTES {
         return Err(io::Error::other(format!("it is larger than the limit of {} MiB", limits::FILE_BYTES >> 20)));
     }
     // The parser pads its text, which would otherwise copy it.
     let mut bytes = Vec::with_capacity(length as usize + simd_json::INPUT_PADDING);
-    file.read_to_end(&mut bytes)?;
+    file.take(length).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
 fn decode(file: &str, bytes: Vec<u8>) -> Result<String, Unreadable> {
-    if matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, _, ..] | [_, 0, ..]) {
-        return Err(Unreadable::new(file, "it is UTF-16; save it as UTF-8"));
-    }
     String::from_utf8(bytes).map_err(|error| {
         let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
         let line = 1 + valid.iter().filter(|byte| **byte == b'\n').count();
