@@ -56,18 +56,19 @@ impl Args {
         let (name, version) =
             self.subject.split_once('@').map_or((&*self.subject, None), |(name, at)| (name, Some(at)));
         let name = TypeName::new(name.trim().trim_matches('/'));
-        let patterns = TypePatterns::of_types([name.clone()]);
+        let wanted = version.map(ApiVersion::new);
         let specs = globals.open_specs()?;
-        let inventory = survey::read(&specs, &patterns);
-        require_matches(&specs, &patterns, &inventory)?;
+        let (inventory, kept) = survey::read_type(&specs, &name, wanted.as_ref());
+        require_matches(&specs, &TypePatterns::of_types([name.clone()]), &inventory)?;
 
         let versions = inventory.versions(&name);
-        let chosen = version.map_or_else(|| default_version(versions), |at| inventory.get(&name, &ApiVersion::new(at)));
+        let chosen = wanted.map_or_else(|| default_version(versions), |at| inventory.get(&name, &at));
         let chosen = chosen.ok_or_else(|| {
             let offered = versions.iter().map(|(listing, _)| &listing.version).join(", ");
             miette!(help = format!("It has {offered}."), "`{name}` has no version `{}`", version.unwrap_or_default())
         })?;
-        let resource = specs.pinned(&[(name, chosen.0.version.clone())]).pop().flatten();
+        let kept = kept.filter(|(listing, _)| *listing == chosen.0).map(|(_, resource)| resource);
+        let resource = kept.or_else(|| specs.pinned(&[(name, chosen.0.version.clone())]).pop().flatten());
         let resource = resource.ok_or_else(|| miette!("{} changed while it was being read", chosen.0.file))?;
         let explanation = Explanation::new(&resource, chosen, versions, &specs.locator());
         self.output.write(&explanation, || explanation.view())

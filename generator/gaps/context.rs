@@ -156,6 +156,9 @@ impl<'a> Context<'a> {
 }
 
 fn declares(schema: &Schema, property: &Property) -> bool {
+    if schema.as_object().is_some_and(|object| object.parents.is_empty()) {
+        return true;
+    }
     let rest = property.origin.pointer.strip_prefix(&*schema.origin.pointer);
     rest.is_some_and(|rest| rest.starts_with("/properties/")) && property.origin.file == schema.origin.file
 }

@@ -6,7 +6,7 @@ use arcstr::ArcStr;
 use super::{Api, ApiVersion, Method, ResourceType, TypeName};
 
 /// What is worth keeping of a type and version once its API is dropped.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Listing {
     pub name: TypeName,
     pub version: ApiVersion,

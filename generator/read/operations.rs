@@ -135,7 +135,7 @@ impl<'s, 'd> Operations<'s, 'd> {
             location,
             required: node.flag("required"),
             description: node.description(),
-            schema: self.schemas.schema(node.get("schema").as_ref().unwrap_or(node)),
+            schema: self.schemas.of_parameter(node),
             skip_url_encoding: node.flag("x-ms-skip-url-encoding"),
         })
     }

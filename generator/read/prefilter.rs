@@ -1,6 +1,7 @@
 //! Tells from a file's text, without parsing it, that it can't describe any chosen type.
 
 use itertools::Itertools;
+use memchr::memmem;
 use regex::bytes::{Regex, RegexBuilder};
 
 use super::resources::IMPLICIT_NAMESPACE;
@@ -18,7 +19,11 @@ const END_OF_KEY: &str = r#""\s*:"#;
 
 /// The default lets every file pass.
 #[derive(Default)]
-pub struct Prefilter(Option<Regex>);
+pub struct Prefilter {
+    paths: Option<Regex>,
+    /// What each of the paths holds, in some letter case. It is several times quicker to rule out than they are.
+    mark: Option<String>,
+}
 
 impl Prefilter {
     pub fn new(patterns: &TypePatterns) -> Self {
@@ -27,12 +32,25 @@ impl Prefilter {
             parts.iter().map(|(namespace, name)| search(namespace, name.filter(|_| parts.len() <= MOST_PATHS)));
         let Some(searches) = searches.collect::<Option<Vec<_>>>() else { return Self::default() };
         let pattern = searches.iter().unique().join("|");
-        Self(RegexBuilder::new(&pattern).case_insensitive(true).unicode(false).build().ok())
+        let namespace = parts.iter().map(|(namespace, _)| namespace).all_equal_value().ok();
+        let explicit = namespace.filter(|namespace| !namespace.eq_ignore_ascii_case(IMPLICIT_NAMESPACE));
+        Self {
+            paths: RegexBuilder::new(&pattern).case_insensitive(true).unicode(false).build().ok(),
+            mark: explicit.and_then(|namespace| Some(namespace.split_once('.')?.1.to_owned())),
+        }
     }
 
     pub fn passes(&self, text: &[u8]) -> bool {
-        self.0.as_ref().is_none_or(|search| search.is_match(text))
+        self.mark.as_ref().is_none_or(|word| has_after_dot(text, word.as_bytes()))
+            && self.paths.as_ref().is_none_or(|paths| paths.is_match(text))
     }
+}
+
+/// In any letter case.
+fn has_after_dot(text: &[u8], word: &[u8]) -> bool {
+    let is_there = |dot: usize| text[dot + 1..].get(..word.len()).is_some_and(|found| found.eq_ignore_ascii_case(word));
+    let starts_with = |initial: u8| memmem::find_iter(text, &[b'.', initial]).any(is_there);
+    word.first().is_none_or(|first| starts_with(first.to_ascii_uppercase()) || starts_with(first.to_ascii_lowercase()))
 }
 
 /// Matches each path that may give the type, or with no `name` any type of the namespace.

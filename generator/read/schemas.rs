@@ -16,8 +16,8 @@ use super::keywords::{Flags, Keywords};
 use super::references::{self, References, Written};
 use crate::model::{Discriminator, Object, Origin, Problem, ProblemKind, Schema, SchemaId, Shape, Variant};
 
-/// Few specs have fewer.
-const TOKENS_PER_SCHEMA: usize = 16;
+/// A rough guide to how many schemas a file holds.
+const TOKENS_PER_SCHEMA: usize = 20;
 
 /// By a definition's name, the definitions of the same file that inherit from it.
 type Heirs<'d> = FxHashMap<&'d str, Vec<Node<'d>>>;
@@ -30,6 +30,8 @@ pub struct Schemas<'d> {
     drafts: Vec<Draft>,
     by_address: FxHashMap<usize, SchemaId>,
     by_reference: FxHashMap<Written<'d>, SchemaId>,
+    /// By a document's file, the one schema of its parameters that take any text.
+    plain_text: FxHashMap<&'d str, SchemaId>,
     queue: Vec<(SchemaId, Node<'d>)>,
     heirs: FxHashMap<&'d str, Heirs<'d>>,
 }
@@ -39,8 +41,8 @@ impl<'d> Schemas<'d> {
     pub fn new(references: References<'d>, own: &[&'d Document]) -> Self {
         let room = own.iter().map(|document| document.root().value.tokens()).sum::<usize>() / TOKENS_PER_SCHEMA;
         let (schemas, drafts) = (Vec::with_capacity(room), Vec::with_capacity(room));
-        let (problems, by_address, by_reference, queue, heirs) = Default::default();
-        Self { references, problems, schemas, drafts, by_address, by_reference, queue, heirs }
+        let (problems, by_address, by_reference, plain_text, queue, heirs) = Default::default();
+        Self { references, problems, schemas, drafts, by_address, by_reference, plain_text, queue, heirs }
     }
 
     pub fn add_definitions(&mut self, document: &'d Document) {
@@ -59,6 +61,24 @@ impl<'d> Schemas<'d> {
     /// The schema of a bare `$ref` that has been followed before, which is found without making a node.
     pub fn known(&self, document: &Document, value: Json<'d>) -> Option<SchemaId> {
         self.by_reference.get(&references::bare(document, value)?).copied()
+    }
+
+    /// The schema of a Swagger parameter: a body has one, and any other is its own.
+    pub fn of_parameter(&mut self, node: &Node<'d>) -> SchemaId {
+        if let Some(body) = node.raw("schema") {
+            return self.known(node.document, body).unwrap_or_else(|| self.schema(&node.child("schema", body)));
+        }
+        if !is_plain_text(node.value) {
+            return self.schema(node);
+        }
+        // These would otherwise be a third of all schemas.
+        if let Some(id) = self.plain_text.get(&*node.document.file) {
+            return *id;
+        }
+        let origin = node.origin.clone();
+        let id = self.push(Schema { origin, shape: Shape::String, declared_type: Some("string"), ..Schema::default() });
+        self.plain_text.insert(&node.document.file, id);
+        id
     }
 
     /// A schema that allows any JSON.
@@ -304,6 +324,16 @@ fn sole_reference<'d>(keywords: &Keywords<'d>) -> Option<&'d str> {
         }
         _ => keywords.reference,
     }
+}
+
+/// Whether a parameter says no more of its value than that it is a string.
+fn is_plain_text(parameter: Json<'_>) -> bool {
+    let says_nothing_more = |(key, value): (&str, Json<'_>)| match key {
+        "name" | "in" | "required" | "x-ms-parameter-location" => true,
+        "type" | "description" => value.as_str().is_some(),
+        _ => false,
+    };
+    parameter.text("type") == Some("string") && parameter.entries().all(says_nothing_more)
 }
 
 fn definition_name(origin: &Origin) -> Option<String> {

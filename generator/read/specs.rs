@@ -95,14 +95,15 @@ impl Specs {
         };
         let folders = self.folders.iter().filter(|folder| !folder.is_data_plane()).collect_vec();
         let bar = progress_bar(folders.len());
-        let results = folders.into_par_iter().with_max_len(1).flat_map_iter(|folder| {
+        // The newest versions go first, so a visitor that keeps the newest API seldom has to swap it.
+        let results = folders.into_par_iter().rev().with_max_len(1).map(|folder| {
             let results = self.read_folder(folder, &prefilter).iter().filter(is_chosen).map(&visit).collect_vec();
             bar.inc(1);
             results
         });
-        let results = results.collect();
+        let results: Vec<_> = results.collect();
         bar.finish_and_clear();
-        results
+        results.into_iter().rev().flatten().collect()
     }
 
     /// A value for each version of each chosen type.

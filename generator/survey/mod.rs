@@ -10,15 +10,39 @@ pub use scan::Scan;
 pub use summary::Summary;
 pub use timeline::timelines;
 
+use std::sync::{Mutex, PoisonError};
+
 use itertools::Itertools;
 
 use crate::detect::Detector;
 use crate::gaps;
-use crate::model::{Api, Inventory, Listing, ResourceType, TypePatterns};
+use crate::model::{
+    Api, ApiVersion, Inventory, Listing, Resource, ResourceType, TypeName, TypePatterns, default_version,
+};
 use crate::read::Specs;
 
 pub fn read(specs: &Specs, patterns: &TypePatterns) -> Inventory<Summary> {
     specs.map_apis(patterns, |api| summaries(api, patterns)).into_iter().flatten().collect()
+}
+
+/// Every version of one type. The resource of `version`, or else of the likely default, is kept to save reading it again.
+pub fn read_type(
+    specs: &Specs,
+    name: &TypeName,
+    version: Option<&ApiVersion>,
+) -> (Inventory<Summary>, Option<(Listing, Resource)>) {
+    let patterns = TypePatterns::of_types([name.clone()]);
+    let kept = Mutex::new(None);
+    let entries = specs.map_apis(&patterns, |api| {
+        let is_wanted = |resource: &Resource| resource.name == *name && version.is_none_or(|at| *at == api.version);
+        let found = Resource::all(api).find(is_wanted).map(|resource| (Listing::new(api, &resource), resource));
+        let mut kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
+        let rivals: Inventory<Resource> = kept.take().into_iter().chain(found).collect();
+        *kept = default_version(rivals.versions(name)).cloned();
+        drop(kept);
+        summaries(api, &patterns)
+    });
+    (entries.into_iter().flatten().collect(), kept.into_inner().unwrap_or_else(PoisonError::into_inner))
 }
 
 fn summaries(api: &Api, patterns: &TypePatterns) -> Vec<(Listing, Summary)> {
