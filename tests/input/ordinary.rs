@@ -62,3 +62,22 @@ fn a_part_of_a_checkout_reaches_the_common_types() {
     };
     assert_eq!(identity(part.unwrap().path()), identity(&samples()));
 }
+
+#[test]
+fn the_evidence_is_that_of_the_default_version_when_a_preview_has_a_stable_copy() {
+    let folder = tempfile::tempdir().unwrap();
+    let identity = json!({
+        "type": { "type": "string", "enum": ["None", "SystemAssigned"] },
+        "principalId": { "type": "string", "readOnly": true },
+    });
+    for (place, version) in
+        [("a/preview/2024-06-01", "2024-06-01"), ("b/stable/2024-01-01", "2024-01-01"), ("c/copy", "2024-06-01")]
+    {
+        let mut widgets = spec(json!({ "Properties": { "properties": { "identity": { "properties": identity } } } }));
+        widgets["info"]["version"] = version.into();
+        write(&folder.path().join(place).join("widgets.json"), widgets.to_string());
+    }
+    let explanation = run(armsmith(folder.path()).args(["explain", TYPE, "--format", "json", "--specs", "."])).json();
+    assert_eq!(explanation["api_version"], "2024-01-01");
+    assert_eq!(explanation["evidence"][0]["facts"][0]["file"], "b/stable/2024-01-01/widgets.json");
+}
