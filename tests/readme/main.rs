@@ -27,6 +27,8 @@ fn the_commands_work_as_printed() {
         r#"set -e; trap 'jobs -p | xargs kill 2>/dev/null || true' EXIT; PATH="$CARGO_INSTALL_ROOT/bin:$PATH""#;
     let mut shell = std::process::Command::new("bash");
     shell.arg("-c").arg(format!("{prelude}\n{}", lines.join("\n"))).current_dir(repository());
+    // An optimised build takes ten minutes, and the benchmark runs one.
+    shell.envs([("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0"), ("CARGO_PROFILE_RELEASE_LTO", "off")]);
     let stdout = run(shell.env("CARGO_INSTALL_ROOT", home.path()).env("CHECKPOINT_DISABLE", "1")).exits(0).stdout;
     for expected in ["Apply complete! Resources: 7 added", "split key + identity"] {
         assert!(stdout.contains(expected), "{stdout}");
