@@ -8,6 +8,7 @@ use std::process::{Child, Command, Stdio};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tempfile::TempDir;
+use tokio_rustls::rustls::crypto::ring;
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
 
 /// The subscription in the emulator's environment.
@@ -82,7 +83,11 @@ impl Emulator {
             environment.insert(name.to_owned(), value.to_owned());
         }
         let authority = Certificate::from_pem(&std::fs::read(&environment["SSL_CERT_FILE"]).unwrap()).unwrap();
-        let tls = TlsConfig::builder().root_certs(RootCerts::new_with_certs(&[authority])).build();
+        #[allow(deprecated, reason = "the emulator builds ring already, and loopback needs no more")]
+        let tls = TlsConfig::builder()
+            .unversioned_rustls_crypto_provider(ring::default_provider().into())
+            .root_certs(RootCerts::new_with_certs(&[authority]))
+            .build();
         let config = ureq::Agent::config_builder().tls_config(tls).proxy(None).http_status_as_error(false);
         Self { process, environment, agent: config.build().into(), _temporary: temporary }
     }
