@@ -178,6 +178,10 @@ impl<'a> Properties<'a> {
         Claims(self.facts(subject, "list_key", |_| false).chain(marked).collect())
     }
 
+    pub fn filled(&self, subject: Subject) -> Claims {
+        Claims(self.facts(subject, "filled", |_| false).collect())
+    }
+
     pub fn rewritten(&self, subject: Subject) -> Claims {
         Claims(self.facts(subject, "rewritten", |_| false).collect())
     }

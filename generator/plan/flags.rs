@@ -25,6 +25,7 @@ impl Walker<'_> {
                 self.decide("unreturned", if_sent(known.unreturned(subject, attribute.unreturned)), false);
         }
         self.findings.record(known.rewritten(subject));
+        self.findings.record(if_sent(known.filled(subject)));
         if let (Type::List(item), Role::Field) = (&attribute.kind, &attribute.role)
             && let Type::Object(item) = **item
         {

@@ -61,6 +61,8 @@ pub struct Argument {
     pub is_list: bool,
     pub settable: bool,
     pub required: bool,
+    /// Left out, it takes Azure's value, or a default that is a text or a number other than zero.
+    pub is_filled: bool,
     /// Always, and not only under a condition.
     pub force_new: bool,
     pub sensitive: bool,

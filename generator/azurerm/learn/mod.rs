@@ -1,5 +1,6 @@
 //! Turns what azurerm's code does into facts about Azure.
 
+mod defaults;
 mod keys;
 mod lists;
 mod mutability;
@@ -43,7 +44,7 @@ pub fn learn(checkout: &Checkout, commit: &str) -> Result<Learned> {
         Some(Witness { resource, mapping: resource.mapping.as_ref().ok()?, code })
     });
     let witnesses = witnesses.collect_vec();
-    let rules = [mutability::claims, secrets::claims, lists::claims, keys::claims, types::claims];
+    let rules = [mutability::claims, secrets::claims, defaults::claims, lists::claims, keys::claims, types::claims];
     let claims = rules.iter().flat_map(|rule| rule(&witnesses));
     // The witnesses are in order of name, so the same one is cited each time.
     let claims = claims.unique_by(|claim| (claim.about.clone(), claim.statement.name()));

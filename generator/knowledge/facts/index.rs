@@ -74,8 +74,11 @@ fn built_in(name: &TypeName) -> impl Iterator<Item = Fact> {
 
 /// Of two facts of one rank that disagree, the one that costs less if it is wrong wins.
 fn is_dear_if_wrong(statement: &Statement) -> bool {
-    use Statement::{CreateOnly, Secret, Setting, Shared, Unreturned};
-    matches!(statement, CreateOnly(true) | Setting(true) | Secret(false) | Shared(false) | Unreturned(false))
+    use Statement::{CreateOnly, Filled, Secret, Setting, Shared, Unreturned};
+    matches!(
+        statement,
+        CreateOnly(true) | Setting(true) | Secret(false) | Shared(false) | Unreturned(false) | Filled(false)
+    )
 }
 
 /// Sources differ in letter case, and in whether they name a collection or its items.

@@ -12,6 +12,8 @@ pub enum Statement {
     Secret(bool),
     /// Replies leave it out.
     Unreturned(bool),
+    /// Azure chooses a value if a create has none.
+    Filled(bool),
     /// A list that other resources add to.
     Shared(bool),
     /// The members that tell a list's items apart.
@@ -56,10 +58,11 @@ pub struct Timeouts {
 
 type Parser = fn(&str) -> Result<Statement, String>;
 
-const PARSERS: [(&str, Parser); 17] = [
+const PARSERS: [(&str, Parser); 18] = [
     ("create_only", |value| flag(value).map(Statement::CreateOnly)),
     ("secret", |value| flag(value).map(Statement::Secret)),
     ("unreturned", |value| flag(value).map(Statement::Unreturned)),
+    ("filled", |value| flag(value).map(Statement::Filled)),
     ("shared", |value| flag(value).map(Statement::Shared)),
     ("list_key", |value| Ok(Statement::ListKey(list(value)?.into_iter().map(PropertyPath::parse).collect()))),
     ("rewritten", |value| Ok(Statement::Rewritten(value.to_owned()))),
@@ -98,6 +101,7 @@ impl Statement {
             Self::CreateOnly(_) => "create_only",
             Self::Secret(_) => "secret",
             Self::Unreturned(_) => "unreturned",
+            Self::Filled(_) => "filled",
             Self::Shared(_) => "shared",
             Self::ListKey(_) => "list_key",
             Self::Rewritten(_) => "rewritten",
@@ -121,6 +125,7 @@ impl Statement {
             Self::CreateOnly(flag)
             | Self::Secret(flag)
             | Self::Unreturned(flag)
+            | Self::Filled(flag)
             | Self::Shared(flag)
             | Self::Setting(flag)
             | Self::KeyNeedsPurgeProtection(flag)
@@ -135,6 +140,7 @@ impl Statement {
             Self::CreateOnly(flag)
             | Self::Secret(flag)
             | Self::Unreturned(flag)
+            | Self::Filled(flag)
             | Self::Shared(flag)
             | Self::Setting(flag)
             | Self::KeyNeedsPurgeProtection(flag)
@@ -161,6 +167,7 @@ impl Statement {
             Self::CreateOnly(_)
             | Self::Secret(_)
             | Self::Unreturned(_)
+            | Self::Filled(_)
             | Self::Shared(_)
             | Self::ListKey(_)
             | Self::Rewritten(_) => Some(true),

@@ -1,4 +1,4 @@
-//! What Azure changed in place, refused to change, left out and rewrote, as facts. No recorded value is kept.
+//! What Azure changed in place, refused to change, left out, filled in and rewrote, as facts. No recorded value is kept.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::LazyLock;
@@ -21,6 +21,7 @@ enum Observation {
     Refused,
     Returned,
     Omitted,
+    Filled,
     Rewritten(&'static str),
 }
 
@@ -65,6 +66,7 @@ fn conclude<T>(
         Observation::Omitted if !all.contains_key(&Observation::Returned) => {
             Some((Statement::Unreturned(true), recorded))
         }
+        Observation::Filled => Some((Statement::Filled(true), Versions::All)),
         Observation::Rewritten(how) => Some((Statement::Rewritten(how.to_owned()), recorded)),
         _ => None,
     }
@@ -90,11 +92,31 @@ fn observe(episode: &Episode, guide: Guide) -> BTreeSet<(PropertyPath, Observati
         let replied =
             sent(guide, [reply, &Value::Null, &Value::Null]).into_iter().filter(|found| !is_blank(found.value));
         seen.extend(replied.map(|found| (found.path, Observation::Returned)));
+        // Only the spec tells what could have been sent from what is read-only.
+        if write.before.is_none() && guide.is_some() {
+            seen.extend(filled(guide, write.request, reply).map(|path| (path, Observation::Filled)));
+        }
         if let Outcome::Read(_) = write.outcome {
             seen.extend(values.iter().filter_map(|sent| Some((sent.path.clone(), echo(sent)?))));
         }
     }
     seen
+}
+
+/// What the reply to a create has and its request lacks: each value, and each object around it.
+fn filled(guide: Guide, request: &Value, reply: &Value) -> impl Iterator<Item = PropertyPath> {
+    let around = |path: &PropertyPath| (1..=path.0.len()).map(|end| PropertyPath(path.0[..end].to_vec())).collect_vec();
+    let given = sent(guide, [request, &Value::Null, &Value::Null]);
+    let given: BTreeSet<_> = given.iter().flat_map(|sent| around(&sent.path)).collect();
+    let replied = sent(guide, [reply, &Value::Null, &Value::Null]);
+    let chosen =
+        replied.iter().filter(|found| !is_blank(found.value) && !found.value.is_boolean() && *found.value != 0);
+    let is_property = |path: &PropertyPath| {
+        let text = path.to_string();
+        !text.ends_with("[]") && !["location", "properties", "tags"].contains(&text.as_str())
+    };
+    let paths = chosen.flat_map(|found| around(&found.path)).collect_vec();
+    paths.into_iter().filter(move |path| !given.contains(path) && is_property(path))
 }
 
 fn echo(sent: &Sent) -> Option<Observation> {

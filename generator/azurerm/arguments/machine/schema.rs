@@ -39,6 +39,8 @@ impl<'a> Machine<'a> {
             _ => None,
         });
         let force_new = may("ForceNew") && schema.objects().all(forces_new);
+        let is_blank = |atom| matches!(atom, Atom::Nil | Atom::Text("") | Atom::Number(0));
+        let has_default = !self.field(schema, "Default").atoms().all(is_blank);
         let is_single = self.field(schema, "MaxItems").only() == Some(Atom::Number(1));
         let argument = Argument {
             name: if parent == ROOT { name.to_owned() } else { format!("{}.{name}", outer.name) },
@@ -47,6 +49,7 @@ impl<'a> Machine<'a> {
             is_list: (is_of_type("TypeList") || is_of_type("TypeSet")) && !is_single,
             settable: settable && (may("Optional") || may("Required") || !may("Computed")),
             required: may("Required"),
+            is_filled: (may("Computed") || has_default) && !may("Required") && !is_of_type("TypeBool"),
             force_new,
             sensitive: may("Sensitive") || outer.sensitive,
             validators: validators.collect(),
