@@ -45,7 +45,8 @@ impl Args {
     pub fn run(self, globals: &Globals) -> Result<ExitCode> {
         let checkout = Checkout::open(&self.provider)?;
         let (specs, knowledge) = (globals.open_specs()?, globals.knowledge()?);
-        let (mut patch, mut code, feature) = (Patch::new(checkout.root()), ExitCode::SUCCESS, self.feature);
+        let mut patch = Patch::open(&self.provider, self.write)?;
+        let (mut code, feature) = (ExitCode::SUCCESS, self.feature);
         for name in self.resources.iter().unique() {
             match retrofit::retrofit(&checkout, &specs, &knowledge, name, feature, &mut patch)? {
                 Outcome::Present => eprintln!("{name} has `{feature}` already: nothing to do"),
@@ -62,7 +63,11 @@ impl Args {
                 }
             }
         }
-        if self.write { patch.write() } else { report::print(&patch.diff()?) }?;
+        match (self.write, code == ExitCode::SUCCESS) {
+            (false, _) => report::print(&patch.diff()?)?,
+            (true, true) => patch.write()?,
+            (true, false) => eprintln!("Nothing was written, since `--write` makes every change or none"),
+        }
         Ok(code)
     }
 }

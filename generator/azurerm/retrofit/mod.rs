@@ -7,6 +7,7 @@ mod access;
 mod addition;
 mod docs;
 mod job;
+mod journal;
 mod key_identity;
 mod offer;
 mod parts;
@@ -75,6 +76,9 @@ pub fn retrofit(
     let companion = checkout.resource(&format!("{name}_customer_managed_key")).ok();
     if feature == Feature::CmkIdentity && key_arguments(&resource.schema).is_empty() {
         resource = companion.clone().unwrap_or(resource);
+    }
+    if let Some(moved) = patch.mapping(&resource.name) {
+        resource.mapping = Ok(moved.clone());
     }
     if has(&resource, feature) || (feature == Feature::Cmk && companion.is_some()) {
         return Ok(Outcome::Present);

@@ -1,62 +1,99 @@
-//! A checkout's files with changes that are not yet written.
+//! A checkout as it would be after changes that are not yet written.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use miette::{Result, miette};
+use itertools::Itertools;
+use miette::Result;
 use similar::TextDiff;
 
-use crate::files::atomic;
+use super::journal::{self, Entry};
+use crate::azurerm::checkout::Mapping;
+use crate::azurerm::golang::source_files;
+use crate::files::exclusive::Guard;
 use crate::files::text::Text;
 
+/// Paths start at the top of the checkout, and texts have `\n` line ends.
 pub struct Patch {
     root: PathBuf,
-    /// With `\n` line ends.
-    changed: BTreeMap<String, String>,
+    /// `None` for a file that is removed.
+    changed: BTreeMap<String, Option<String>>,
+    /// For the resources that now use another API version.
+    mappings: BTreeMap<String, Mapping>,
+    _turn: Guard,
 }
 
 impl Patch {
-    pub fn new(root: &Path) -> Self {
-        Self { root: root.to_owned(), changed: BTreeMap::new() }
+    /// Waits for other runs on this checkout, whose code must not be read before. A run that `writes` first finishes the
+    /// write of one that was killed.
+    pub fn open(root: &Path, writes: bool) -> Result<Self> {
+        let turn = Guard::wait(root)?;
+        journal::recover(root, writes)?;
+        Ok(Self { root: root.to_owned(), changed: BTreeMap::new(), mappings: BTreeMap::new(), _turn: turn })
     }
 
-    pub(super) fn root(&self) -> &Path {
+    pub fn root(&self) -> &Path {
         &self.root
     }
 
-    pub(super) fn read(&self, path: &str) -> Result<Option<String>> {
+    pub fn read(&self, path: &str) -> Result<Option<String>> {
         match self.changed.get(path) {
-            Some(text) => Ok(Some(text.clone())),
+            Some(text) => Ok(text.clone()),
             None => Ok(Text::read(&self.root.join(path))?.map(|text| text.plain)),
         }
     }
 
-    pub(super) fn set(&mut self, path: String, text: String) {
-        self.changed.insert(path, text);
+    /// The paths of a package's Go files, without its tests.
+    pub fn source_files(&self, folder: &str) -> Vec<String> {
+        let stored = source_files(&self.root.join(folder)).into_iter().map(|name| format!("{folder}/{name}"));
+        let is_source =
+            |path: &&String| super::folder_of(path) == folder && path.ends_with(".go") && !path.ends_with("_test.go");
+        let all = stored.chain(self.changed.keys().filter(is_source).cloned());
+        all.filter(|path| self.changed.get(path) != Some(&None)).sorted().dedup().collect()
     }
 
-    /// Each file as it is stored and as it is to be, with its own line ends.
-    fn versions(&self) -> impl Iterator<Item = Result<(&str, String, String)>> {
-        self.changed.iter().map(|(path, new)| {
-            let old = Text::read(&self.root.join(path))?.ok_or_else(|| miette!("{path} has gone"))?;
-            Ok((path.as_str(), old.restyle(&old.plain), old.restyle(new)))
-        })
+    /// Changes a file, or adds it.
+    pub fn set(&mut self, path: String, text: String) {
+        self.changed.insert(path, Some(text));
+    }
+
+    pub fn remove(&mut self, path: String) {
+        self.changed.insert(path, None);
+    }
+
+    /// Says which API version, SDK package and method a resource uses once the patch is applied.
+    pub fn remap(&mut self, resource: &str, mapping: Mapping) {
+        self.mappings.insert(resource.to_owned(), mapping);
+    }
+
+    pub fn mapping(&self, resource: &str) -> Option<&Mapping> {
+        self.mappings.get(resource)
+    }
+
+    /// Each file that differs, as it is stored and as it is to be, with its own line ends.
+    fn entries(&self) -> Result<Vec<Entry>> {
+        let entries = self.changed.iter().map(|(path, new)| {
+            let stored = Text::read(&self.root.join(path))?;
+            let new = new.as_ref().map(|new| stored.as_ref().map_or_else(|| new.clone(), |old| old.restyle(new)));
+            Ok(Entry { path: path.clone(), old: stored.map(|old| old.restyle(&old.plain)), new })
+        });
+        entries.filter_ok(|entry| entry.old != entry.new).collect()
     }
 
     /// For `git apply`, from the top of the checkout.
     pub fn diff(&self) -> Result<String> {
-        let diffs = self.versions().map(|versions| {
-            let (path, old, new) = versions?;
-            Ok(TextDiff::from_lines(&old, &new)
-                .unified_diff()
-                .header(&format!("a/{path}"), &format!("b/{path}"))
-                .to_string())
+        let diffs = self.entries()?.into_iter().map(|Entry { path, old, new }| {
+            let name =
+                |side, text: &Option<String>| text.as_ref().map_or("/dev/null".into(), |_| format!("{side}/{path}"));
+            let (from, to) = (name("a", &old), name("b", &new));
+            let (old, new) = (old.unwrap_or_default(), new.unwrap_or_default());
+            TextDiff::from_lines(&old, &new).unified_diff().header(&from, &to).to_string()
         });
-        diffs.collect()
+        Ok(diffs.collect())
     }
 
+    /// Changes every file, or none.
     pub fn write(&self) -> Result<()> {
-        let versions: Vec<_> = self.versions().collect::<Result<_>>()?;
-        versions.into_iter().try_for_each(|(path, _, new)| atomic::write(&self.root.join(path), new.as_bytes()))
+        journal::write(&self.root, &self.entries()?)
     }
 }

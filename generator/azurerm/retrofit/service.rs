@@ -10,7 +10,7 @@ use super::refusal::Line;
 use super::{Patch, Refusal, folder_of};
 use crate::azurerm::checkout::Resource;
 use crate::azurerm::emit::imports::{self, Import};
-use crate::azurerm::golang::{Edit, File, Function, apply, is_variable_at, source_files};
+use crate::azurerm::golang::{Edit, File, Function, apply, is_variable_at};
 
 pub struct Service {
     sources: Vec<Source>,
@@ -37,10 +37,10 @@ impl Source {
 impl Service {
     pub fn read(patch: &Patch, resource: &Resource) -> Result<Self> {
         let folder = folder_of(&resource.location.file);
-        let sources = source_files(&patch.root().join(folder)).into_iter().map(|name| {
-            let path = format!("{folder}/{name}");
-            Ok(Source { text: patch.read(&path)?.unwrap_or_default(), path, parsed: OnceCell::new() })
-        });
+        let sources = patch
+            .source_files(folder)
+            .into_iter()
+            .map(|path| Ok(Source { text: patch.read(&path)?.unwrap_or_default(), path, parsed: OnceCell::new() }));
         Ok(Self { sources: sources.collect::<Result<_>>()? })
     }
 

@@ -38,6 +38,8 @@ pub struct Field {
     /// Into the request's model. A key's is empty, since its functions take the model that holds it.
     pub write: Option<Route>,
     pub read: Option<Route>,
+    /// Azure may choose a value if none is given.
+    pub is_filled: bool,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -152,7 +154,7 @@ impl Field {
             Kind::Block(block) => !block.repeated && !self.name().contains("encryption"),
             _ => false,
         };
-        is_single && !self.is_computed() && !self.is_always_sent() && self.read.is_some()
+        self.is_filled && is_single && !self.is_computed() && !self.is_always_sent() && self.read.is_some()
     }
 
     /// Whether moving it to or from the SDK's model can fail.

@@ -60,7 +60,14 @@ impl Key {
         if attribute.role != Role::Field {
             attribute.default = None;
         }
-        Ok(Field { go_name: attribute.name.to_upper_camel_case(), attribute, kind, write: None, read: None })
+        Ok(Field {
+            go_name: attribute.name.to_upper_camel_case(),
+            attribute,
+            kind,
+            write: None,
+            read: None,
+            is_filled: true,
+        })
     }
 
     /// Drops from `block` the optional settings that the SDK lacks, and returns their paths too.

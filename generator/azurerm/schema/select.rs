@@ -64,6 +64,21 @@ impl<'a> Selector<'a> {
         self.field(attribute.clone(), &Scope::root(models, name, roots))
     }
 
+    /// A property of the object at `base`, whose structs are `owners`, as the provider would spell it.
+    pub fn property(
+        &mut self,
+        models: &Models,
+        name: &str,
+        owners: [Option<&GoType>; 2],
+        base: &PropertyPath,
+        attribute: &Attribute,
+    ) -> Result<Field, Refusal> {
+        self.field(
+            self.conventional(attribute, base),
+            &Scope { base: base.clone(), ..Scope::root(models, name, owners) },
+        )
+    }
+
     fn block(&mut self, object: &Object, scope: &Scope, in_key: bool, taken: &[&str]) -> Result<Block, Refusal> {
         let mut used: BTreeSet<String> = taken.iter().map(|name| name.to_upper_camel_case()).collect();
         let planned: BTreeSet<_> = object.attributes.iter().map(|attribute| attribute.name.as_str()).collect();
@@ -153,7 +168,7 @@ impl<'a> Selector<'a> {
             };
             block.shared_by = Some(identifier(block, &attribute).ok_or(Refusal::SharedList(path))?);
         }
-        Ok(Field { attribute, go_name, kind, write, read })
+        Ok(Field { attribute, go_name, kind, write, read, is_filled: true })
     }
 
     /// The block for an object or a list of them, if the SDK has structs there.
@@ -221,7 +236,7 @@ impl<'a> Selector<'a> {
         self.warnings.extend(dropped.into_iter().map(Warning::KeySettingLeftOut));
         let (write, read) = (Some(Route::new()), key.reply.as_ref().map(|_| Route::new()));
         let go_name = attribute.name.to_upper_camel_case();
-        Ok(Field { attribute, go_name, kind: Kind::Key(Box::new(block), Box::new(key)), write, read })
+        Ok(Field { attribute, go_name, kind: Kind::Key(Box::new(block), Box::new(key)), write, read, is_filled: true })
     }
 
     fn model_name(&mut self, scope: &Scope, attribute: &Attribute) -> String {

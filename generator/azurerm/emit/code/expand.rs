@@ -1,17 +1,19 @@
-//! From a typed model to the SDK's: a whole request on create, and what has changed on update.
+//! From a configuration to the SDK's model: a whole request on create, and what has changed on update.
 
 use itertools::Itertools;
 
 use super::package::{NotNil, address, guarded, loaded, select, stored, stored_pointer};
-use super::{Package, Style, fail, identity, model, shared};
+use super::{Package, Style, fail, identity, shared, untyped};
 use crate::azurerm::golang::ast::*;
 use crate::azurerm::schema::{Block, Field, Kind, Scalar};
 use crate::azurerm::sdk::{GoType, Hop, leaf, parents};
 
-/// Writes the fields of a typed model into a struct of the SDK.
+/// Writes the fields of a block into a struct of the SDK.
 #[derive(Clone)]
 struct Writer<'a> {
     package: &'a Package<'a>,
+    style: Style,
+    block: &'a Block,
     source: Expr,
     /// A struct, not a pointer to one.
     target: Expr,
@@ -21,7 +23,12 @@ struct Writer<'a> {
 
 /// Makes a block's request, `output`, from the variable `input`.
 pub fn statements(package: &Package, block: &Block, request: &GoType) -> Code {
-    let writer = Writer { package, source: var("input"), target: var("output"), on_error: Some(var("nil")) };
+    statements_in(package, Style::Typed, block, request)
+}
+
+fn statements_in(package: &Package, style: Style, block: &Block, request: &GoType) -> Code {
+    let (source, target) = (var("input"), var("output"));
+    let writer = Writer { package, style, block, source, target, on_error: Some(var("nil")) };
     let constants = block.constants.iter().filter_map(|(_, route, value)| {
         let constant = package.constant(leaf(route), value).map(|constant| stored(leaf(route), constant));
         let empty = || package.models.fields(leaf(route)).map(|_| literal(package, leaf(route), Vec::new()));
@@ -59,29 +66,37 @@ fn literal(package: &Package, go_type: &GoType, entries: Vec<(&[Hop], Expr)>) ->
 }
 
 /// The function that expands a nested block, if requests have it.
-pub fn function(package: &Package, block: &Block) -> Option<Func> {
+pub fn function(package: &Package, style: Style, block: &Block) -> Option<Func> {
     let request = block.request.as_ref()?;
     let (item, fails) = (package.type_of(request), block.is_fallible());
-    let build = code![statements(package, block, request), Stmt::Blank];
+    let build = code![statements_in(package, style, block, request), Stmt::Blank];
     let (result, body) = if block.repeated {
         let body = code![
             define(&["outputs"], call!("make", item.slice(), 0, len("inputs"))),
-            for_range(&["_", "input"], "inputs", code![build, append("outputs", "output")]),
+            match style {
+                Style::Typed => for_range(&["_", "input"], "inputs", code![build, append("outputs", "output")]),
+                Style::Untyped => untyped::each_block(code![build, append("outputs", "output")]),
+            },
             Stmt::Blank,
             succeed(var("outputs").address(), fails),
         ];
         (item.slice(), body)
     } else {
+        let (is_empty, first) = (len("inputs").is(0), var("inputs").at(0));
+        let (is_empty, first) = match style {
+            Style::Typed => (is_empty, first),
+            Style::Untyped => (is_empty.or(first.is("nil")), first.assert(style.block_type(block))),
+        };
         let body = code![
-            if_then(len("inputs").is(0), succeed(var("nil"), fails)),
+            if_then(is_empty, succeed(var("nil"), fails)),
             Stmt::Blank,
-            define(&["input"], var("inputs").at(0)),
+            define(&["input"], first),
             build,
             succeed(var("output").address(), fails),
         ];
         (item, body)
     };
-    let parameters = vec![("inputs", model::of(block).slice())];
+    let parameters = vec![("inputs", style.list_type(block))];
     Some(Func { name: function_name(block), parameters, result: Some(result.pointer()), fails, body })
 }
 
@@ -91,7 +106,8 @@ pub fn function_name(block: &Block) -> String {
 
 /// Brings the struct `payload` up to date with `config`.
 pub fn update(package: &Package, block: &Block) -> Code {
-    let writer = Writer { package, source: var("config"), target: var("payload"), on_error: None };
+    let (source, target) = (var("config"), var("payload"));
+    let writer = Writer { package, style: Style::Typed, block, source, target, on_error: None };
     // A reply lacks secrets, so a request that is made from it must get them again.
     let is_resent = |field: &Field| {
         let inner = field.block().map(Block::walk).unwrap_or_default();
@@ -140,20 +156,43 @@ pub fn unchanged(package: &Package, request: &GoType, reply: &GoType) -> Code {
     code![Stmt::Var("payload".to_owned(), package.type_of(request.value())), Code::concat(copies)]
 }
 
+/// Whether the configured value `member` is worth sending.
+pub fn is_set(field: &Field, member: Expr) -> Expr {
+    match field.kind {
+        Kind::Scalar(Scalar::String) | Kind::Location | Kind::Json => member.is_not(string("")),
+        Kind::Scalar(Scalar::Bool) => member,
+        Kind::Negated => !member,
+        Kind::Scalar(_) => member.is_not(0),
+        _ => member.has_items(),
+    }
+}
+
+/// The value `member`, which is as a typed model has it, in the SDK's type. For a field that is not fallible.
+pub fn converted(package: &Package, field: &Field, go_type: &GoType, member: Expr, or_nil: bool) -> Expr {
+    let never_false = field.attribute.irreversible;
+    match &field.kind {
+        Kind::Scalar(scalar) => package.send(go_type, *scalar, member, or_nil || never_false),
+        Kind::Negated => package.send(go_type, Scalar::Bool, !member, never_false),
+        Kind::Location => package.send(go_type, Scalar::String, call!("location.Normalize", member), or_nil),
+        Kind::List(_) if package.models.is_enum(go_type.element()) => {
+            let convert = Expr::from("pointer.ToEnumSlice").at(package.type_of(go_type.element()));
+            stored_pointer(go_type, call!(convert, member))
+        }
+        Kind::Block(block) => stored_pointer(go_type, call!(function_name(block), member)),
+        _ => stored(go_type, member),
+    }
+}
+
 impl Writer<'_> {
     fn member(&self, field: &Field) -> Expr {
-        self.source.dot(&field.go_name)
+        match self.style {
+            Style::Typed => self.source.dot(&field.go_name),
+            Style::Untyped => untyped::asserted(field, self.source.at(string(field.name()))),
+        }
     }
 
     fn is_set(&self, field: &Field) -> Expr {
-        let member = self.member(field);
-        match field.kind {
-            Kind::Scalar(Scalar::String) | Kind::Location | Kind::Json => member.is_not(string("")),
-            Kind::Scalar(Scalar::Bool) => member,
-            Kind::Negated => !member,
-            Kind::Scalar(_) => member.is_not(0),
-            _ => member.has_items(),
-        }
+        is_set(field, self.member(field))
     }
 
     fn fail(&self, field: &Field) -> Stmt {
@@ -163,27 +202,15 @@ impl Writer<'_> {
     /// The statements that a field's value needs, and that value in the SDK's type.
     fn value(&self, field: &Field, route: &[Hop], or_nil: bool) -> (Code, Expr) {
         let (package, go_type, member, expanded) = (self.package, leaf(route), self.member(field), var("expanded"));
-        let plain = |value| (Code::default(), value);
         let checked = |call| Code::checked("expanded", call, self.fail(field));
-        let never_false = field.attribute.irreversible;
         let bytes = call!(Type::named("byte").slice(), &member);
         match &field.kind {
-            Kind::Scalar(scalar) => plain(package.send(go_type, *scalar, member, or_nil || never_false)),
-            Kind::Negated => plain(package.send(go_type, Scalar::Bool, !member, never_false)),
-            Kind::Location => plain(package.send(go_type, Scalar::String, call!("location.Normalize", member), or_nil)),
-            Kind::List(_) if package.models.is_enum(go_type.element()) => {
-                let convert = Expr::from("pointer.ToEnumSlice").at(package.type_of(go_type.element()));
-                plain(stored_pointer(go_type, call!(convert, member)))
+            Kind::Identity(own) => {
+                (checked(identity::expand(own, self.style, member)), identity::sent(own, self.style, route, expanded))
             }
-            Kind::List(_) | Kind::Map(_) | Kind::Key(..) => plain(stored(go_type, member)),
-            Kind::Identity(own) => (
-                checked(identity::expand(own, Style::Typed, member)),
-                identity::sent(own, Style::Typed, route, expanded),
-            ),
             Kind::Block(block) if block.is_fallible() => {
                 (checked(call!(function_name(block), member)), stored_pointer(go_type, expanded))
             }
-            Kind::Block(block) => plain(stored_pointer(go_type, call!(function_name(block), member))),
             Kind::Json if package.models.is_union(go_type) => {
                 let unmarshal = package.name(&format!("Unmarshal{}Implementation", go_type.value()));
                 (checked(call!(unmarshal, bytes)), stored(go_type, expanded))
@@ -191,6 +218,10 @@ impl Writer<'_> {
             Kind::Json => {
                 let decode = if_err(call!("json.Unmarshal", bytes, expanded.address()), self.fail(field));
                 (code![Stmt::Var("expanded".to_owned(), package.type_of(go_type)), decode], expanded)
+            }
+            _ => {
+                let member = self.style.typed(&self.block.name, field, member);
+                (Code::default(), converted(package, field, go_type, member, or_nil))
             }
         }
     }

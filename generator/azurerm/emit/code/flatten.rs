@@ -1,35 +1,43 @@
-//! From the SDK's model to a typed one. Every pointer on the way is checked.
+//! From the SDK's model to the state. Every pointer on the way is checked.
 
 use itertools::Itertools;
 
 use super::package::{address, load, select};
-use super::{Package, Style, fail, identity, model};
+use super::{Package, Style, fail, identity};
 use crate::azurerm::golang::ast::*;
 use crate::azurerm::schema::{Block, Field, Kind};
 use crate::azurerm::sdk::{GoType, Hop, leaf};
 
-/// Reads the fields of a struct of the SDK into the typed model `output`.
+/// Reads the fields of a struct of the SDK into the block `output`.
 struct Reader<'a> {
     package: &'a Package<'a>,
+    style: Style,
     /// A pointer to that struct.
     holder: Expr,
 }
 
 /// Makes the typed model `output` from `input`, which is a pointer unless the block is repeated.
 pub fn statements(package: &Package, block: &Block) -> Code {
+    statements_in(package, Style::Typed, block)
+}
+
+fn statements_in(package: &Package, style: Style, block: &Block) -> Code {
     let input = var("input");
-    let reader = Reader { package, holder: if block.repeated { input.address() } else { input.clone() } };
+    let reader = Reader { package, style, holder: if block.repeated { input.address() } else { input.clone() } };
     let fields = block.fields.iter().filter_map(|field| Some((field, field.read.as_deref()?)));
     let (plain, others): (Vec<_>, Vec<_>) = fields.partition(|(field, route)| route.len() == 1 && !field.is_fallible());
     let elements =
-        plain.into_iter().map(|(field, route)| Element::keyed(var(&field.go_name), reader.value(&input, field, route)));
-    code![define(&["output"], model::of(block).literal(Layout::Lines, elements)), reader.read_all(&input, others)]
+        plain.into_iter().map(|(field, route)| Element::keyed(style.key(field), value(package, &input, field, route)));
+    code![
+        define(&["output"], style.block_type(block).literal(Layout::Lines, elements)),
+        reader.read_all(&input, others)
+    ]
 }
 
 /// The function that flattens a nested block, if replies have it.
-pub fn function(package: &Package, block: &Block) -> Option<Func> {
-    let (item, blocks, fails) = (package.type_of(block.reply.as_ref()?), model::of(block).slice(), block.is_fallible());
-    let read = code![statements(package, block), Stmt::Blank];
+pub fn function(package: &Package, style: Style, block: &Block) -> Option<Func> {
+    let (item, blocks, fails) = (package.type_of(block.reply.as_ref()?), style.list_type(block), block.is_fallible());
+    let read = code![statements_in(package, style, block), Stmt::Blank];
     let (parameter, body) = if block.repeated {
         let body = code![
             define(&["outputs"], blocks.empty()),
@@ -76,7 +84,7 @@ impl Reader<'_> {
     fn read(&self, base: &Expr, field: &Field, route: &[Hop]) -> Code {
         let variable = format!("flattened{}", field.go_name);
         let on_error = || fail(Some(var("nil")), "flattening", field.name());
-        let store = |value: Expr| assign(var("output").dot(&field.go_name), value);
+        let store = |value: Expr| assign(self.style.place(&var("output"), field), value);
         let checked = |call| Code::checked(&variable, call, on_error());
         let paragraph = match &field.kind {
             Kind::Key(block, _) => code![checked(call!(function_name(block), &self.holder)), store(var(&variable))],
@@ -84,7 +92,7 @@ impl Reader<'_> {
                 code![checked(call!(function_name(block), address(base, route))), store(var(&variable))]
             }
             Kind::Identity(own) => {
-                let (statements, value) = identity::received(own, Style::Typed, base, route, &variable, on_error());
+                let (statements, value) = identity::received(own, self.style, base, route, &variable, on_error());
                 code![statements, store(value)]
             }
             Kind::Json => {
@@ -92,7 +100,7 @@ impl Reader<'_> {
                 let encode = code![checked(call!("json.Marshal", &value)), store(call!("string", var(&variable)))];
                 when(self.can_be_nil(leaf(route)).then(|| value.is_not("nil")), encode)
             }
-            _ => return store(self.value(base, field, route)).into(),
+            _ => return store(value(self.package, base, field, route)).into(),
         };
         code![Stmt::Blank, paragraph]
     }
@@ -102,21 +110,21 @@ impl Reader<'_> {
             || go_type.is_builtin("interface{}")
             || self.package.models.is_union(go_type)
     }
+}
 
-    /// The expression for a field whose conversion can't fail.
-    fn value(&self, base: &Expr, field: &Field, route: &[Hop]) -> Expr {
-        let go_type = leaf(route);
-        match &field.kind {
-            Kind::Scalar(scalar) => self.package.receive(go_type, *scalar, select(base, route)),
-            Kind::Negated => !load(base, route),
-            Kind::Location if go_type.is_pointer() => call!("location.NormalizeNilable", select(base, route)),
-            Kind::Location => call!("location.Normalize", select(base, route)),
-            Kind::List(_) if self.package.models.is_enum(go_type.element()) => {
-                call!("pointer.FromEnumSlice", address(base, route))
-            }
-            Kind::Block(block) => call!(function_name(block), address(base, route)),
-            _ => load(base, route),
+/// The expression for a field whose conversion can't fail.
+pub fn value(package: &Package, base: &Expr, field: &Field, route: &[Hop]) -> Expr {
+    let go_type = leaf(route);
+    match &field.kind {
+        Kind::Scalar(scalar) => package.receive(go_type, *scalar, select(base, route)),
+        Kind::Negated => !load(base, route),
+        Kind::Location if go_type.is_pointer() => call!("location.NormalizeNilable", select(base, route)),
+        Kind::Location => call!("location.Normalize", select(base, route)),
+        Kind::List(_) if package.models.is_enum(go_type.element()) => {
+            call!("pointer.FromEnumSlice", address(base, route))
         }
+        Kind::Block(block) => call!(function_name(block), address(base, route)),
+        _ => load(base, route),
     }
 }
 

@@ -9,9 +9,10 @@ pub mod model;
 mod package;
 pub mod schema;
 pub mod shared;
+pub mod untyped;
 pub mod validators;
 
-pub use package::{Package, load, stored};
+pub use package::{NotNil, Package, address, is_reachable, load, select, stored};
 
 use crate::azurerm::golang::ast::{Code, Expr, Func, Stmt, call, string};
 use crate::azurerm::schema::{Field, Kind};
@@ -44,11 +45,14 @@ fn functions_of(package: &Package, style: Style, field: &Field, is_read: bool) -
             Some(key::expand_function(package, style, field.name(), block, own)),
             key::flatten_function(package, style, block, own),
         ),
-        Kind::Block(block) => (expand::function(package, block), flatten::function(package, block)),
+        Kind::Block(block) => (expand::function(package, style, block), flatten::function(package, style, block)),
         _ => (None, None),
     };
     let inner = field.block().into_iter().flat_map(|block| &block.fields);
     let inner = inner.flat_map(|inner| functions_of(package, style, inner, is_read));
     let shared = field.block().and_then(|block| shared::functions(package, block)).into_iter().flatten();
-    expand.into_iter().chain(flatten.filter(|_| is_read)).chain(shared).chain(inner).collect()
+    let collections = field.block().into_iter().filter(|block| style == Style::Untyped && block.request.is_some());
+    let collections =
+        collections.flat_map(|block| block.arguments().filter_map(|it| untyped::function(&block.name, it)));
+    expand.into_iter().chain(flatten.filter(|_| is_read)).chain(collections).chain(shared).chain(inner).collect()
 }

@@ -9,9 +9,9 @@ pub use flatten::flatten_function;
 pub use identity::{expand_identity, flatten_identity};
 
 use super::package::address;
-use super::{Package, Style, model};
+use super::{Package, Style, untyped};
 use crate::azurerm::golang::ast::*;
-use crate::azurerm::schema::{Block, Field, Key, KeyLayout, Kind, Scalar, Slot};
+use crate::azurerm::schema::{Field, Key, KeyLayout, Slot};
 use crate::azurerm::sdk::Hop;
 use crate::knowledge::KeyVersion;
 use crate::plan::KeyBlock;
@@ -57,36 +57,17 @@ impl<'a> KeyCode<'a> {
     }
 }
 
-/// How each style holds the block that is in the variable `block`.
+/// A member of the block that is in the variable `block`.
 impl Style {
-    fn block_type(self, block: &Block) -> Type {
-        match self {
-            Self::Typed => model::of(block),
-            Self::Untyped => Type::any().map(),
-        }
-    }
-
-    fn list_type(self, block: &Block) -> Type {
-        match self {
-            Self::Typed => model::of(block).slice(),
-            Self::Untyped => Type::any().slice(),
-        }
-    }
-
     /// To assign to.
     fn member(self, field: &Field) -> Expr {
-        match self {
-            Self::Typed => var("block").dot(&field.go_name),
-            Self::Untyped => var("block").at(string(field.name())),
-        }
+        self.place(&var("block"), field)
     }
 
     fn value(self, field: &Field) -> Expr {
-        let member = self.member(field);
-        match (self, &field.kind) {
-            (Self::Typed, _) => member,
-            (Self::Untyped, Kind::Scalar(Scalar::Int)) => call!("int64", member.assert(Type::named("int"))),
-            (Self::Untyped, _) => member.assert(model::type_of(field)),
+        match self {
+            Self::Typed => self.member(field),
+            Self::Untyped => self.typed("", field, untyped::asserted(field, self.member(field))),
         }
     }
 }
