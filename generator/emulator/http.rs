@@ -4,6 +4,9 @@ use std::time::Duration;
 
 use percent_encoding::percent_decode_str;
 use serde_json::{Value, json};
+use uuid::Uuid;
+
+pub const CORRELATION_ID: &str = "x-ms-correlation-request-id";
 
 /// Where the emulator listens.
 #[derive(Debug, Clone, Copy)]
@@ -34,6 +37,7 @@ pub struct Request {
     pub path: String,
     pub query: String,
     pub bearer_token: Option<String>,
+    pub correlation_id: Option<String>,
     pub if_match: Option<String>,
     pub if_none_match: Option<String>,
     pub body: Vec<u8>,
@@ -97,6 +101,15 @@ impl Reply {
     pub fn header(mut self, name: &str, value: impl Into<String>) -> Self {
         self.headers.push((name.to_owned(), value.into()));
         self
+    }
+
+    /// With the IDs that Azure gives every reply, unless a fault has set them.
+    pub fn traced(self, request: &Request) -> Self {
+        let ids = [("x-ms-request-id", None), (CORRELATION_ID, request.correlation_id.clone())];
+        ids.into_iter().fold(self, |reply, (name, id)| {
+            let is_set = reply.headers.iter().any(|(other, _)| other.eq_ignore_ascii_case(name));
+            if is_set { reply } else { reply.header(name, id.unwrap_or_else(|| Uuid::new_v4().to_string())) }
+        })
     }
 }
 

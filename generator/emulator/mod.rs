@@ -89,7 +89,8 @@ impl Emulator {
             request.patch_body(patch);
         }
         let served = effect.lets_through().then(|| self.serve(&request, &effect).unwrap_or_else(Reply::from));
-        let outcome = effect.outcome(served);
+        let mut outcome = effect.outcome(served);
+        outcome.reply = outcome.reply.map(|reply| reply.traced(&request));
         let Request { method, host, path, query, .. } = request;
         let status = outcome.reply.as_ref().map(|reply| reply.status);
         self.log.push(Logged { method, host, path, query, body, status, at_ms });

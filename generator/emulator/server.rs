@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use http_body_util::{BodyExt, Full, Limited};
 use hyper::body::{Bytes, Incoming};
-use hyper::header::{AUTHORIZATION, CONTENT_TYPE, HOST, IF_MATCH, IF_NONE_MATCH};
+use hyper::header::{AUTHORIZATION, CONTENT_TYPE, HOST, HeaderName, IF_MATCH, IF_NONE_MATCH};
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::TokioIo;
@@ -23,7 +23,7 @@ use tokio_rustls::rustls::ServerConfig;
 use tokio_rustls::rustls::server::Acceptor;
 
 use super::catalog::Catalog;
-use super::http::{Address, Body, Outcome, Refusal, Reply, Request};
+use super::http::{Address, Body, CORRELATION_ID, Outcome, Refusal, Reply, Request};
 use super::resource_id::ResourceId;
 use super::store::Stored;
 use super::tls::Tls;
@@ -151,6 +151,7 @@ async fn read(request: hyper::Request<Incoming>) -> Result<Request, Refusal> {
         path: head.uri.path().to_owned(),
         query: head.uri.query().unwrap_or_default().to_owned(),
         bearer_token: header(AUTHORIZATION).and_then(|value| value.strip_prefix("Bearer ")).map(String::from),
+        correlation_id: header(HeaderName::from_static(CORRELATION_ID)).map(String::from),
         if_match: header(IF_MATCH).map(String::from),
         if_none_match: header(IF_NONE_MATCH).map(String::from),
         body: body.to_bytes().into(),

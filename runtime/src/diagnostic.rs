@@ -28,6 +28,10 @@ impl Error {
         Self { status: Some(status), ..self }
     }
 
+    pub(crate) fn with_line(self, line: &str) -> Self {
+        Self { message: format!("{}\n{line}", self.message), ..self }
+    }
+
     /// The status of the reply that refused a request.
     pub(crate) fn status(&self) -> Option<u16> {
         self.status

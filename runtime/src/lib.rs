@@ -14,6 +14,7 @@ mod item;
 mod key;
 mod key_url;
 mod lifecycle;
+mod lookup;
 mod model;
 mod plugin;
 pub mod prelude;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use crate::hooks::Hooks;
 use crate::lifecycle::{Companion, Endpoints, Item, Lifecycle, Managed, Subject};
+use crate::lookup::{ClientConfig, Existing, Lookup};
 use crate::plugin;
 use crate::resource::{Resource, ResourceModel};
 
@@ -15,11 +16,12 @@ pub struct Provider {
     subjects: BTreeMap<&'static str, Subject>,
 }
 
-/// The resource types and data sources of a provider, by their names in Terraform.
+/// All that a provider offers, by its names in Terraform.
 #[derive(Default)]
 pub(crate) struct Catalog {
     pub resources: BTreeMap<String, Arc<dyn Lifecycle>>,
-    pub data_sources: BTreeMap<String, Arc<dyn Lifecycle>>,
+    pub data_sources: BTreeMap<String, Arc<dyn Lookup>>,
+    pub ephemeral_resources: BTreeMap<String, Arc<dyn Lookup>>,
 }
 
 impl Provider {
@@ -49,6 +51,7 @@ impl Provider {
 
     pub(crate) fn catalog(self) -> Catalog {
         let (mut catalog, endpoints) = (Catalog::default(), Arc::new(Endpoints::default()));
+        catalog.data_sources.insert(format!("{}_client_config", self.name), Arc::new(ClientConfig));
         for (name, subject) in self.subjects {
             let name = format!("{}_{name}", self.name);
             for block in subject.resource.attributes {
@@ -57,11 +60,16 @@ impl Provider {
                     catalog.resources.insert(format!("{name}_{}", block.name), Arc::new(companion));
                 }
             }
+            let is_secret =
+                subject.resource.item.is_some() && subject.resource.attributes.iter().any(|it| it.sensitive);
             let kind: Arc<dyn Lifecycle> = match subject.resource.item {
                 Some(routes) => Arc::new(Item { subject, routes, endpoints: endpoints.clone() }),
                 None => Arc::new(Managed(subject)),
             };
-            catalog.data_sources.insert(name.clone(), kind.clone());
+            if is_secret {
+                catalog.ephemeral_resources.insert(name.clone(), Arc::new(Existing(kind.clone())));
+            }
+            catalog.data_sources.insert(name.clone(), Arc::new(Existing(kind.clone())));
             catalog.resources.insert(name, kind);
         }
         catalog

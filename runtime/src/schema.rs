@@ -152,6 +152,11 @@ impl Attribute {
             && !matches!(self.role, Role::Address | Role::Timeouts | Role::Local | Role::WriteOnly { .. })
     }
 
+    /// Something that Azure knows of, and so a data source can tell.
+    pub(crate) fn is_remote(&self) -> bool {
+        !matches!(self.role, Role::Timeouts | Role::Local | Role::WriteOnly { .. })
+    }
+
     pub(crate) fn key_shape(&self) -> Option<&'static KeyShape> {
         match self.role {
             Role::Key(shape) => Some(shape),

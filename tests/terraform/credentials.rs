@@ -60,3 +60,13 @@ fn the_azure_cli_is_asked_once(case: Case) {
     let expected = format!("account get-access-token -o json --scope {url}/.default --tenant {tenant}\n");
     assert_eq!(std::fs::read_to_string(calls).unwrap(), expected);
 }
+
+on_samples!(client_config_tells_who_is_signed_in);
+fn client_config_tells_who_is_signed_in(case: Case) {
+    case.apply("data \"arm_client_config\" \"it\" {}\n");
+    let state = case.state("data.arm_client_config.it").unwrap();
+    for name in ["tenant_id", "client_id", "subscription_id"] {
+        assert_eq!(state[name], case.arm.env()[&format!("ARM_{}", name.to_uppercase())]);
+    }
+    assert_eq!(state["object_id"], "44444444-4444-4444-8444-444444444444");
+}

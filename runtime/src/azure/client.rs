@@ -1,7 +1,9 @@
 //! One operation's requests: signed, retried, and accounted for.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
 
 use azure_core::error::ErrorKind;
 use azure_core::http::{Context, Method, PipelineSendOptions, Request};
@@ -9,7 +11,7 @@ use url::Url;
 
 use super::cloud::Cloud;
 use super::pace::Pace;
-use super::{Connection, Response, Retry, Settings};
+use super::{Connection, Response, Retry, Settings, log};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::id::is_segment;
 use crate::model::Json;
@@ -71,6 +73,8 @@ pub(crate) struct Progress {
     pub warnings: Vec<Diagnostic>,
     /// The arguments of a setting that is being taken over, as they were.
     pub found: Option<Json>,
+    /// How often each request has failed in a row.
+    failures: HashMap<String, u32>,
 }
 
 impl Client {
@@ -111,6 +115,12 @@ impl Client {
             return Err(Error::new("The provider's configuration depends on a value that is not known until apply."));
         }
         self.connection.cloud.get_or_try_init(|| Box::pin(Cloud::find(self))).await
+    }
+
+    /// The access token for Resource Manager.
+    pub(crate) async fn token(&self) -> Result<String> {
+        let cloud = self.cloud().await?;
+        self.connection.token(cloud, &cloud.scope).await
     }
 
     /// A request to Resource Manager.
@@ -161,6 +171,7 @@ impl Client {
         let had_written = self.progress().may_have_written;
         self.progress().may_have_written |= call.method != Method::Get;
         let options = PipelineSendOptions { skip_checks: true, ..Default::default() };
+        let started = Instant::now();
         let outcome = pipeline.send(&Context::new(), &mut request, Some(options)).await;
         let was_refused = match &outcome {
             // A request that timed out may have been carried out.
@@ -171,11 +182,23 @@ impl Client {
             self.progress().may_have_written = had_written;
         }
 
+        let outcome = outcome.map(|raw| Response::new(call, raw));
+        self.log(call, outcome.as_ref().ok(), started);
         let error = match outcome {
-            Ok(raw) => return Ok(Ok(Response::new(call, raw))),
-            Err(error) => Error::new(format!("{call} failed: {}", Error::caused_by(&error))),
+            Ok(response) => return Ok(Ok(response)),
+            Err(error) => format!("{call} failed: {}", Error::caused_by(&error)),
         };
+        // The cause quotes the whole URL, whose query may hold a signature.
+        let error = Error::new(call.url.query().map_or(error.clone(), |query| error.replace(&format!("?{query}"), "")));
         // The TLS error lies inside `io::Error`s, which hide it from `source`.
         if error.to_string().contains("invalid peer certificate") { Err(error) } else { Ok(Err(error)) }
+    }
+
+    fn log(&self, call: &Call, response: Option<&Response>, started: Instant) {
+        let retries = self.progress().failures.remove(&call.to_string()).unwrap_or_default();
+        if response.is_none_or(|response| response.status >= 400 && response.status != 404) {
+            self.progress().failures.insert(call.to_string(), retries + 1);
+        }
+        log::debug(self.settings(), || log::exchange(call, response, started.elapsed(), retries));
     }
 }

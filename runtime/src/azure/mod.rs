@@ -5,6 +5,7 @@ mod client;
 mod cloud;
 mod connection;
 mod credential;
+mod log;
 mod operation;
 mod pace;
 mod response;

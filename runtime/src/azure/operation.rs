@@ -85,11 +85,11 @@ impl Client {
             response if response.status == 412 => return Ok(Attempt::Stale(response.error())),
             response => response.success()?,
         };
-        let failure = match self.follow(call, accepted).await? {
+        let failure = match self.follow(call, &accepted).await? {
             Ending::Succeeded(result) => return Ok(Attempt::Done(result)),
             Ending::Failed(body) => body,
         };
-        let error = error_in(&failure, &format!("{call} was accepted, but then failed"));
+        let error = accepted.traced(error_in(&failure, &format!("{call} was accepted, but then failed")));
         if !is_busy(&failure) {
             return Err(error);
         }
@@ -97,20 +97,20 @@ impl Client {
         Ok(Attempt::Postponed)
     }
 
-    async fn follow(&self, call: &Call, accepted: Response) -> Result<Ending> {
+    async fn follow(&self, call: &Call, accepted: &Response) -> Result<Ending> {
         let is_write = matches!(call.method, Method::Put | Method::Patch);
         let ending = if is_write { Ending::of_resource(&accepted.body) } else { None };
         let is_running = accepted.status == 202 || is_write && ending.is_none();
         let may_be_running = is_running || accepted.status == 201 && provisioning_state(&accepted.body).is_none();
-        let location = polling_url(call, &accepted, "location");
-        let monitor = match (polling_url(call, &accepted, "azure-asyncoperation"), location.clone()) {
+        let location = polling_url(call, accepted, "location");
+        let monitor = match (polling_url(call, accepted, "azure-asyncoperation"), location.clone()) {
             (Some(url), _) => Monitor::Status(url),
             (_, Some(url)) if may_be_running => Monitor::Location(url),
             _ if is_running && call.method != Method::Post => Monitor::Resource,
-            _ => return Ok(ending.unwrap_or(Ending::Succeeded(accepted.body))),
+            _ => return Ok(ending.unwrap_or_else(|| Ending::Succeeded(accepted.body.clone()))),
         };
         let has_result = matches!(monitor, Monitor::Status(_)) && call.method == Method::Post;
-        match (self.poll(call, monitor, &accepted).await?, location) {
+        match (self.poll(call, monitor, accepted).await?, location) {
             (Ending::Succeeded(_), Some(result)) if has_result => {
                 Ok(Ending::Succeeded(self.send(&Call::new(Method::Get, result)).await?.success()?.body))
             }

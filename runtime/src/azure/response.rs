@@ -58,7 +58,8 @@ impl Response {
         if response.body.is_object() {
             return Ok(response.body);
         }
-        Err(Error::new(format!("{} answered {} without a JSON object.", response.request, response.status)))
+        let error = Error::new(format!("{} answered {} without a JSON object.", response.request, response.status));
+        Err(response.traced(error))
     }
 
     /// Whether Azure itself says that there is no such resource. A bare 404 may be a proxy's, so it
@@ -100,7 +101,19 @@ impl Response {
 
     pub fn error(&self) -> Error {
         let throttled = if self.status == 429 { " (throttled)" } else { "" };
-        error_in(&self.body, &format!("{} answered {}{throttled}", self.request, self.status)).with_status(self.status)
+        let error = error_in(&self.body, &format!("{} answered {}{throttled}", self.request, self.status));
+        self.traced(error.with_status(self.status))
+    }
+
+    /// What Azure's support finds the request by.
+    pub(super) fn ids(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let headers = [("Request", "x-ms-request-id"), ("Correlation", "x-ms-correlation-request-id")];
+        headers.into_iter().filter_map(|(name, header)| Some((name, self.header(header)?)))
+    }
+
+    /// `error`, with the IDs of this reply's request.
+    pub fn traced(&self, error: Error) -> Error {
+        self.ids().fold(error, |error, (name, id)| error.with_line(&format!("{name} ID: {id}")))
     }
 }
 

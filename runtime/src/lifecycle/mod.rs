@@ -20,8 +20,8 @@ pub(crate) use companion::Companion;
 pub(crate) use item::Item;
 pub(crate) use managed::Managed;
 pub(crate) use plane::Endpoints;
-pub(crate) use session::{Outcome, Session};
-pub(crate) use subject::Subject;
+pub(crate) use session::{Outcome, Session, read};
+pub(crate) use subject::{Subject, not_found};
 
 use crate::azure::{Client, Settings};
 use crate::change::{self, Intent, Marks, Memory, Plan};

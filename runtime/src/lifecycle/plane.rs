@@ -124,7 +124,7 @@ impl<'a> Plane<'a> {
                     return self.send(Method::Get, self.own, None).await?.into_resource();
                 }
                 Some("failed" | "cancelled" | "canceled") => {
-                    return Err(error_in(&response.body, "The create was accepted, but then failed"));
+                    return Err(response.traced(error_in(&response.body, "The create was accepted, but then failed")));
                 }
                 // It stays pending until someone merges the certificate that they have had signed.
                 _ if Reply::new(&response.body)

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use tokio_util::sync::CancellationToken;
 
-use super::{Apply, Lifecycle, Written};
+use super::{Apply, Lifecycle, Written, not_found};
 use crate::azure::{Client, Connection, Memo};
 use crate::change::{Marks, Memory, Reveal, conflicts, refresh, secrets, settle};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::hooks::Operation;
-use crate::schema::{Role, Schema};
+use crate::lookup::Lookup;
+use crate::schema::{Attribute, Presence, Role, Schema};
 use crate::timeouts;
 use crate::value::Value;
 
@@ -44,27 +45,28 @@ impl Session {
     }
 
     pub async fn import(&self, kind: &dyn Lifecycle, id: &str) -> Outcome {
-        let mut outcome = self.find(kind, Some(id), &Value::Null).await;
-        outcome.memory.imported = true;
-        outcome
-    }
-
-    /// Reads a data source.
-    pub async fn look_up(&self, kind: &dyn Lifecycle, config: &Value) -> Outcome {
-        self.find(kind, None, config).await
-    }
-
-    async fn find(&self, kind: &dyn Lifecycle, id: Option<&str>, known: &Value) -> Outcome {
         let job = self.job(kind, Operation::Read);
-        let found = job.read(id, known, &Marks::default(), Reveal::Everything).await.and_then(|state| {
-            let id = id.map_or_else(|| job.id(known), |id| Ok(id.to_owned()))?;
-            state.ok_or_else(|| Error::new(format!("{id} was not found.")))
-        });
+        let found = job.read(Some(id), &Value::Null, &Marks::default(), Reveal::Everything).await;
+        let found = found.and_then(|state| state.ok_or_else(|| not_found(id)));
+        let mut memory = Memory::default();
+        memory.imported = true;
         Outcome {
-            diagnostics: job.report(known, found.as_ref().err()),
+            diagnostics: job.report(&Value::Null, found.as_ref().err()),
             state: found.unwrap_or_default(),
-            ..Outcome::default()
+            memory,
         }
+    }
+
+    /// Reads a data source, or opens an ephemeral resource.
+    pub async fn look_up(&self, lookup: &dyn Lookup, config: &Value) -> Outcome {
+        let (run, schema) = (self.run(Operation::Read, lookup.timeouts()), lookup.schema());
+        let mut found = run.within_limits(config, lookup.read(&run.client, config)).await;
+        if let Ok(state) = &mut found {
+            let is_given = |it: &&Attribute| it.presence == Presence::Explicit || !config.get(it.name).is_null();
+            schema.iter().filter(is_given).for_each(|it| state.set(it.name, config.get(it.name).clone()));
+        }
+        let diagnostics = run.report(&schema, config, found.as_ref().err());
+        Outcome { diagnostics, state: found.unwrap_or_default(), ..Outcome::default() }
     }
 
     /// Creates, updates or deletes, as the null among `prior` and `planned` says.
@@ -89,8 +91,8 @@ impl Session {
             let apply = Apply { id: &id, config, prior: &prior, planned, memory: &memory };
             // The timeout starts after the wait for siblings, which have timeouts of their own.
             let _turn = self.turns.lock(&kind.lock_key(&id)).await;
-            let result = job.within_limits(values, job.write(&apply, values, &mut outcome)).await;
-            if outcome.state.is_null() && operation == Operation::Create && job.client.progress().may_have_written {
+            let result = job.run.within_limits(values, job.write(&apply, values, &mut outcome)).await;
+            if outcome.state.is_null() && operation == Operation::Create && job.run.client.progress().may_have_written {
                 let remains = kind.remains(&id);
                 if !remains.is_null() {
                     outcome.state = settle(&job.schema.attributes, planned, &remains);
@@ -99,7 +101,7 @@ impl Session {
             result
         };
         let error = result.await.err();
-        if let Some(found) = job.client.progress().found.take() {
+        if let Some(found) = job.run.client.progress().found.take() {
             outcome.memory.found = Some(found);
             if error.is_some() {
                 // The destroy of a tainted setting has to put back all that the create may have changed.
@@ -111,49 +113,65 @@ impl Session {
     }
 
     fn job<'a>(&'a self, kind: &'a dyn Lifecycle, operation: Operation) -> Job<'a> {
-        Job { kind, operation, schema: kind.schema(), client: Client::new(self.connection.clone()), stop: &self.stop }
+        Job { kind, schema: kind.schema(), run: self.run(operation, kind.timeouts()) }
+    }
+
+    fn run(&self, operation: Operation, longer: &'static [(Operation, u64)]) -> Run<'_> {
+        Run { operation, longer, client: Client::new(self.connection.clone()), stop: &self.stop }
     }
 }
 
+/// The state of what is at `id`, with the resource's hooks. `None` if there is proof that it is gone.
+pub(crate) async fn read(
+    kind: &dyn Lifecycle,
+    client: &Client,
+    id: &str,
+    prior: &Value,
+    marks: &Marks,
+    reveal: Reveal,
+) -> Result<Option<Value>> {
+    if let Some(hooks) = kind.hooks() {
+        hooks.run_before(Operation::Read, prior, client).await?;
+    }
+    let Some(remote) = kind.read(client, id, prior).await? else { return Ok(None) };
+    let state = refresh(&kind.schema(), prior, &remote, marks, reveal);
+    if let Some(hooks) = kind.hooks() {
+        hooks.run_after(Operation::Read, &state, client).await?;
+    }
+    Ok(Some(state))
+}
+
+/// An operation on a resource.
 struct Job<'a> {
     kind: &'a dyn Lifecycle,
-    operation: Operation,
     schema: Schema,
-    client: Client,
-    stop: &'a CancellationToken,
+    run: Run<'a>,
 }
 
 impl Job<'_> {
     fn id(&self, state: &Value) -> Result<String> {
-        self.kind.id(state, self.client.settings())
+        self.kind.id(state, self.run.client.settings())
     }
 
     async fn read(&self, id: Option<&str>, prior: &Value, marks: &Marks, reveal: Reveal) -> Result<Option<Value>> {
         let id = id.map_or_else(|| self.id(prior), |id| Ok(id.to_owned()))?;
-        let work = async {
-            self.before(prior).await?;
-            let Some(remote) = self.kind.read(&self.client, &id, prior).await? else { return Ok(None) };
-            let state = refresh(&self.schema, prior, &remote, marks, reveal);
-            self.after(&state).await?;
-            Ok(Some(state))
-        };
-        self.within_limits(prior, work).await
+        self.run.within_limits(prior, read(self.kind, &self.run.client, &id, prior, marks, reveal)).await
     }
 
     /// `outcome` is set as soon as the write is done, so that a failing hook loses nothing.
     async fn write(&self, apply: &Apply<'_>, values: &Value, outcome: &mut Outcome) -> Result<()> {
         let before = self.before(values).await;
         // What a hook sent is not this resource.
-        self.client.progress().may_have_written = false;
+        self.run.client.progress().may_have_written = false;
         before?;
-        let Written { remote, marks, error } = match self.operation {
-            Operation::Create => self.kind.create(&self.client, apply).await?,
+        let Written { remote, marks, error } = match self.run.operation {
+            Operation::Create => self.kind.create(&self.run.client, apply).await?,
             Operation::Update => {
                 self.check_address(apply)?;
-                self.kind.update(&self.client, apply).await?
+                self.kind.update(&self.run.client, apply).await?
             }
             _ => {
-                self.kind.delete(&self.client, apply.id, apply.prior, apply.memory).await?;
+                self.kind.delete(&self.run.client, apply.id, apply.prior, apply.memory).await?;
                 outcome.state = Value::Null;
                 return self.after(values).await;
             }
@@ -186,16 +204,31 @@ impl Job<'_> {
 
     async fn before(&self, state: &Value) -> Result<()> {
         let Some(hooks) = self.kind.hooks() else { return Ok(()) };
-        hooks.run_before(self.operation, state, &self.client).await
+        hooks.run_before(self.run.operation, state, &self.run.client).await
     }
 
     async fn after(&self, state: &Value) -> Result<()> {
         let Some(hooks) = self.kind.hooks() else { return Ok(()) };
-        hooks.run_after(self.operation, state, &self.client).await
+        hooks.run_after(self.run.operation, state, &self.run.client).await
     }
 
+    fn report(&self, state: &Value, error: Option<&Error>) -> Vec<Diagnostic> {
+        self.run.report(&self.schema.attributes, state, error)
+    }
+}
+
+/// The requests, the time limit and the diagnostics of any operation.
+struct Run<'a> {
+    operation: Operation,
+    /// The default timeouts that are not the usual ones.
+    longer: &'static [(Operation, u64)],
+    client: Client,
+    stop: &'a CancellationToken,
+}
+
+impl Run<'_> {
     async fn within_limits<T>(&self, state: &Value, work: impl Future<Output = Result<T>>) -> Result<T> {
-        let (limit, name) = (timeouts::of(state, self.operation, self.kind.timeouts()), self.operation.name());
+        let (limit, name) = (timeouts::of(state, self.operation, self.longer), self.operation.name());
         let ending = tokio::select! {
             biased;
             () = self.stop.cancelled() => format!("The {name} was cancelled."),
@@ -207,10 +240,10 @@ impl Job<'_> {
     }
 
     /// Services quote requests in their errors, so the secrets of `state` are struck out.
-    fn report(&self, state: &Value, error: Option<&Error>) -> Vec<Diagnostic> {
+    fn report(&self, attributes: &[Attribute], state: &Value, error: Option<&Error>) -> Vec<Diagnostic> {
         let mut diagnostics = std::mem::take(&mut self.client.progress().warnings);
         diagnostics.extend(error.map(|error| {
-            let secrets = secrets(&self.schema.attributes, state).into_iter().filter(|secret| !secret.is_empty());
+            let secrets = secrets(attributes, state).into_iter().filter(|secret| !secret.is_empty());
             let detail = secrets.fold(error.to_string(), |text, secret| text.replace(&secret, "(sensitive value)"));
             Diagnostic::error(format!("Could not {} the resource", self.operation.name()), detail)
         }));

@@ -75,7 +75,7 @@ impl Subject {
 }
 
 /// Refuses an argument that is not an ID of this format.
-pub(super) fn check_id(format: IdFormat, argument: &'static str, config: &Value) -> Option<Diagnostic> {
+pub(crate) fn check_id(format: IdFormat, argument: &'static str, config: &Value) -> Option<Diagnostic> {
     let error = format.split(config.get(argument).as_str()?).err()?;
     Some(invalid(argument, &format!("is wrong: {error}")))
 }
@@ -90,6 +90,10 @@ pub(super) fn path_of(template: &'static str, values: &Value) -> Result<String> 
     let parts: Vec<&str> =
         format.placeholders().map(|(name, _)| values.get(name).as_str().unwrap_or_default()).collect();
     Ok(format.join("", &parts)?)
+}
+
+pub(crate) fn not_found(id: &str) -> Error {
+    Error::new(format!("{id} was not found."))
 }
 
 pub(super) fn already_exists(id: &str) -> Error {

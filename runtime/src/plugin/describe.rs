@@ -26,14 +26,14 @@ pub(super) fn resource(attributes: &[Attribute], description: &str, version: usi
     proto::Schema { version: version as i64, block: Some(block) }
 }
 
-/// Takes the ID's arguments and exports the rest. The resource's schema has the descriptions, and
-/// a second copy would bring a large provider's schema near the size that Terraform accepts.
-pub(super) fn data_source(attributes: &[Attribute]) -> proto::Schema {
-    let mut block = proto::Block::default();
+/// The results have no descriptions, which would bring a large provider's schema near the size that
+/// Terraform accepts. The pages have them.
+pub(super) fn lookup(attributes: &[Attribute], description: &str) -> proto::Schema {
+    let mut block = block([].iter(), description);
     for attribute in attributes {
         match (attribute.role, attribute.kind) {
             (Role::Timeouts, _) => block.block_types.push(nested_block(attribute)),
-            (Role::Address, _) => block.attributes.push(describe(attribute, false)),
+            _ if attribute.presence != Presence::Computed => block.attributes.push(describe(attribute, false)),
             (_, Type::Object(inner)) if attribute.is_feature() => {
                 let nested_type = Some(object(inner, Nesting::List, true));
                 block.attributes.push(proto::Attribute { nested_type, ..export(attribute) });

@@ -1,5 +1,6 @@
 //! What each of Terraform's calls does.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use tokio_util::sync::CancellationToken;
@@ -13,9 +14,9 @@ use crate::azure::{Connection, Settings, settings};
 use crate::change::{self, Memory};
 use crate::diagnostic::{Diagnostic, Path};
 use crate::lifecycle::{Lifecycle, Outcome, Session};
+use crate::lookup::Lookup;
 use crate::provider::Catalog;
-use crate::schema::{Attribute, Role};
-use crate::timeouts;
+use crate::schema::{Attribute, Presence, Role};
 use crate::value::Value;
 
 type Answer<T> = Result<T, Status>;
@@ -36,15 +37,15 @@ impl Plugin {
         let resources = self.catalog.resources.iter().map(|(name, kind)| {
             (name.clone(), describe::resource(&kind.schema().attributes, &kind.description(), kind.moved().len()))
         });
-        let data_sources = self
-            .catalog
-            .data_sources
-            .iter()
-            .map(|(name, kind)| (name.clone(), describe::data_source(&exports(kind.as_ref()))));
+        let lookups = |lookups: &BTreeMap<String, Arc<dyn Lookup>>| {
+            let schema = |lookup: &dyn Lookup| describe::lookup(&lookup.schema(), &lookup.description());
+            lookups.iter().map(|(name, lookup)| (name.clone(), schema(lookup.as_ref()))).collect()
+        };
         Ok(proto::SchemaResponse {
             provider: Some(describe::resource(settings::SCHEMA, "", 0)),
             resource_schemas: resources.collect(),
-            data_source_schemas: data_sources.collect(),
+            data_source_schemas: lookups(&self.catalog.data_sources),
+            ephemeral_resource_schemas: lookups(&self.catalog.ephemeral_resources),
             server_capabilities: Some(proto::ServerCapabilities { get_provider_schema_optional: true }),
         })
     }
@@ -83,11 +84,11 @@ impl Plugin {
     }
 
     pub fn validate_data_source(&self, request: proto::ValidateRequest) -> Answer<proto::Diagnostics> {
-        let (kind, mut schema) = self.data_source(&request.type_name)?;
-        let config = decode(&schema, request.config)?;
-        schema.retain(|attribute| matches!(attribute.role, Role::Address | Role::Timeouts));
-        let found = [change::validate(&schema, Role::Plain, &config), kind.check_address(&config)].concat();
-        Ok(proto::Diagnostics { diagnostics: describe::diagnostics(found) })
+        validate_lookup(found(&self.catalog.data_sources, &request.type_name)?, request.config)
+    }
+
+    pub fn validate_ephemeral(&self, request: proto::ValidateRequest) -> Answer<proto::Diagnostics> {
+        validate_lookup(found(&self.catalog.ephemeral_resources, &request.type_name)?, request.config)
     }
 
     pub fn upgrade(&self, request: proto::UpgradeRequest) -> Answer<proto::StateResponse> {
@@ -145,10 +146,18 @@ impl Plugin {
         Ok(proto::ImportResponse { imported_resources: imported.into_iter().collect(), diagnostics })
     }
 
-    pub async fn read_data_source(&self, request: proto::DataSourceRequest) -> Answer<proto::StateResponse> {
-        let (kind, schema) = self.data_source(&request.type_name)?;
-        let config = decode(&schema, request.config)?;
-        let (state, _, diagnostics) = parts(&schema, self.session()?.look_up(kind, &config).await);
+    pub async fn read_data_source(&self, request: proto::LookupRequest) -> Answer<proto::StateResponse> {
+        self.look_up(found(&self.catalog.data_sources, &request.type_name)?, request.config).await
+    }
+
+    pub async fn open(&self, request: proto::LookupRequest) -> Answer<proto::OpenResponse> {
+        let read = self.look_up(found(&self.catalog.ephemeral_resources, &request.type_name)?, request.config).await?;
+        Ok(proto::OpenResponse { diagnostics: read.diagnostics, result: read.state })
+    }
+
+    async fn look_up(&self, lookup: &dyn Lookup, config: Option<proto::DynamicValue>) -> Answer<proto::StateResponse> {
+        let schema = lookup.schema();
+        let (state, _, diagnostics) = parts(&schema, self.session()?.look_up(lookup, &decode(&schema, config)?).await);
         Ok(proto::StateResponse { state, diagnostics })
     }
 
@@ -162,23 +171,20 @@ impl Plugin {
     }
 
     fn resource(&self, name: &str) -> Answer<(&dyn Lifecycle, Vec<Attribute>)> {
-        found(self.catalog.resources.get(name), name).map(|kind| (kind, kind.schema().attributes))
-    }
-
-    fn data_source(&self, name: &str) -> Answer<(&dyn Lifecycle, Vec<Attribute>)> {
-        found(self.catalog.data_sources.get(name), name).map(|kind| (kind, exports(kind)))
+        found(&self.catalog.resources, name).map(|kind| (kind, kind.schema().attributes))
     }
 }
 
-fn found<'a>(kind: Option<&'a Arc<dyn Lifecycle>>, name: &str) -> Answer<&'a dyn Lifecycle> {
-    kind.map(Arc::as_ref).ok_or_else(|| Status::not_found(format!("this provider has no {name}")))
+fn found<'a, T: ?Sized>(kinds: &'a BTreeMap<String, Arc<T>>, name: &str) -> Answer<&'a T> {
+    kinds.get(name).map(Arc::as_ref).ok_or_else(|| Status::not_found(format!("this provider has no {name}")))
 }
 
-/// The schema of a data source.
-fn exports(kind: &dyn Lifecycle) -> Vec<Attribute> {
-    let is_remote =
-        |attribute: &Attribute| !matches!(attribute.role, Role::WriteOnly { .. } | Role::Local | Role::Timeouts);
-    kind.schema().attributes.into_iter().filter(is_remote).chain([timeouts::OF_DATA_SOURCE]).collect()
+fn validate_lookup(lookup: &dyn Lookup, config: Option<proto::DynamicValue>) -> Answer<proto::Diagnostics> {
+    let mut schema = lookup.schema();
+    let config = decode(&schema, config)?;
+    schema.retain(|attribute| attribute.presence != Presence::Computed);
+    let found = [change::validate(&schema, Role::Plain, &config), lookup.check(&config)].concat();
+    Ok(proto::Diagnostics { diagnostics: describe::diagnostics(found) })
 }
 
 fn memory(private: &[u8]) -> Answer<Memory> {

@@ -129,6 +129,8 @@ pub struct SchemaResponse {
     pub data_source_schemas: BTreeMap<String, Schema>,
     #[prost(message, optional, tag = "6")]
     pub server_capabilities: Option<ServerCapabilities>,
+    #[prost(btree_map = "string, message", tag = "8")]
+    pub ephemeral_resource_schemas: BTreeMap<String, Schema>,
 }
 
 #[derive(PartialEq, Message)]
@@ -143,7 +145,7 @@ pub struct ValidateProviderResponse {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// For a resource or a data source.
+/// For a resource of any kind.
 #[derive(PartialEq, Message)]
 pub struct ValidateRequest {
     #[prost(string, tag = "1")]
@@ -154,7 +156,7 @@ pub struct ValidateRequest {
     pub client_capabilities: Option<ClientCapabilities>,
 }
 
-/// The response to validating a resource or a data source, and to configuring the provider.
+/// The response to validating a resource of any kind, and to configuring the provider.
 #[derive(PartialEq, Message)]
 pub struct Diagnostics {
     #[prost(message, repeated, tag = "1")]
@@ -288,10 +290,19 @@ pub struct ImportResponse {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+/// To read a data source, or to open an ephemeral resource.
 #[derive(PartialEq, Message)]
-pub struct DataSourceRequest {
+pub struct LookupRequest {
     #[prost(string, tag = "1")]
     pub type_name: String,
     #[prost(message, optional, tag = "2")]
     pub config: Option<DynamicValue>,
+}
+
+#[derive(PartialEq, Message)]
+pub struct OpenResponse {
+    #[prost(message, repeated, tag = "1")]
+    pub diagnostics: Vec<Diagnostic>,
+    #[prost(message, optional, tag = "3")]
+    pub result: Option<DynamicValue>,
 }

@@ -46,6 +46,12 @@ impl Service<http::Request<Body>> for Router {
             "ApplyResourceChange" => unary(request, |message| async move { plugin.apply(message).await }),
             "ImportResourceState" => unary(request, |message| async move { plugin.import(message).await }),
             "ReadDataSource" => unary(request, |message| async move { plugin.read_data_source(message).await }),
+            "ValidateEphemeralResourceConfig" => {
+                unary(request, |message| async move { plugin.validate_ephemeral(message) })
+            }
+            "OpenEphemeralResource" => unary(request, |message| async move { plugin.open(message).await }),
+            // Nothing that is read holds a lease.
+            "RenewEphemeralResource" | "CloseEphemeralResource" => unary(request, |()| async { Ok(()) }),
             "StopProvider" => unary(request, |()| async move { plugin.stop() }),
             "/plugin.GRPCController/Shutdown" => unary(request, |()| async move {
                 shutdown.cancel();
