@@ -1,25 +1,33 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use itertools::Itertools;
 use miette::Result;
 
 use super::globals::{Globals, report_unreadable, require_types};
-use crate::azurerm::audit::{self, Audit, Finding};
+use crate::azurerm::audit::{self, Audit, Feature, Finding};
 use crate::azurerm::checkout::Checkout;
 use crate::project::survey;
 use crate::report::{FullOutput, GateArgs, View};
 
-/// List the resources of terraform-provider-azurerm that lack an identity or a key which Azure offers
+/// List what the resources of terraform-provider-azurerm lack: identities, keys, properties, values and data sources
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   armsmith audit --provider terraform-provider-azurerm --specs azure-rest-api-specs
+  armsmith audit --provider . --specs ../specs --feature property,enum_value,data_source
   armsmith audit --provider . --specs ../specs --format html --output audit.html
   armsmith audit --provider . --specs ../specs --baseline audit.json --fail-on available,needs_upgrade")]
 pub struct Args {
     /// A checkout of terraform-provider-azurerm
     #[arg(long, value_name = "DIR")]
     provider: PathBuf,
+
+    /// What to look for, separated by commas
+    #[arg(long = "feature", value_name = "LIST", value_delimiter = ',', value_parser = feature())]
+    #[arg(default_value = "identity,user_assigned_identity,cmk,cmk_identity")]
+    features: Vec<Feature>,
 
     #[command(flatten)]
     gate: GateArgs<Finding>,
@@ -28,22 +36,39 @@ pub struct Args {
     output: FullOutput,
 }
 
+fn feature() -> impl TypedValueParser<Value = Feature> {
+    let find = |name: String| Feature::ALL.into_iter().find(|feature| feature.name() == name).ok_or("no such feature");
+    PossibleValuesParser::new(Feature::ALL.map(Feature::name)).try_map(find)
+}
+
 impl Args {
     pub fn run(self, globals: &Globals) -> Result<ExitCode> {
+        // The page shows each resource's coverage, whatever its findings are about.
+        let features = self.features.iter().copied().chain(self.output.is_html().then_some(Feature::Property));
+        let features = features.collect_vec();
+        let needs_code = self.output.is_json() || features.iter().any(|feature| feature.needs_code());
         let checkout = Checkout::open(&self.provider)?;
-        let checkout = if self.output.is_json() { checkout.with_code() } else { checkout };
+        let checkout = if needs_code { checkout.with_code() } else { checkout };
         let specs = globals.open_specs()?;
-        let audit = audit::audit(&checkout, &specs)?;
+        let mut audit = audit::audit(&checkout, &specs, &features)?;
+        audit.findings.retain(|finding| self.features.contains(&finding.feature));
         report_unreadable(&specs, audit.has_specs)?;
         require_types(audit.has_specs)?;
         let found = audit.findings.len();
-        let mut verdict = self.gate.judge(audit.findings)?;
+        let mut verdict = self.gate.judge_within(&self.scope(), audit.findings)?;
         let audit = Audit { findings: std::mem::take(&mut verdict.findings), ..audit };
-        self.output.write(&audit, || View {
-            root: Some(self.provider.clone()),
-            timelines: self.output.timelines(|| survey::timelines(&specs, &audit.types)),
-            ..audit.view(verdict.summarise(audit.summary()), audit.findings.len() < found)
+        self.output.write(&audit, || {
+            let mut view = audit.view(verdict.summarise(audit.summary()), audit.findings.len() < found);
+            view.blocks.extend(self.output.is_html().then(|| audit.coverage()).into_iter().flatten());
+            let timelines = self.output.timelines(|| survey::timelines(&specs, &audit.types));
+            View { root: Some(self.provider.clone()), timelines, ..view }
         })?;
         Ok(verdict.exit_code())
+    }
+
+    /// What a baseline notes of this run, so that a run for other features leaves its entries alone.
+    fn scope(&self) -> Vec<String> {
+        let chosen = self.features.iter().copied().sorted().dedup().collect_vec();
+        if chosen == Feature::DEFAULT { Vec::new() } else { vec![format!("--feature {}", chosen.iter().join(","))] }
     }
 }

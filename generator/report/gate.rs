@@ -71,10 +71,7 @@ pub struct Verdict<T> {
 
 impl<T: Graded> GateArgs<T> {
     /// Applies the baseline, writes it if asked, and decides the exit code.
-    pub fn judge(&self, findings: Vec<T>) -> Result<Verdict<T>> {
-        self.judge_within(&[], findings)
-    }
-
+    ///
     /// `scope` is the arguments that chose the findings. A run replaces only the entries that were written with the same.
     pub fn judge_within(&self, scope: &[String], mut findings: Vec<T>) -> Result<Verdict<T>> {
         let scope = scope.join(" ");

@@ -64,6 +64,10 @@ impl<const FINDINGS: bool, const TABLE: bool> Output<FINDINGS, TABLE> {
         self.format == Format::Json
     }
 
+    pub fn is_html(&self) -> bool {
+        self.format == Format::Html
+    }
+
     /// Writes the report. `json` must serialise as an object; `view` is not called for JSON.
     pub fn write(&self, json: &impl Serialize, view: impl FnOnce() -> View) -> Result<()> {
         let view = || {
@@ -100,7 +104,7 @@ impl<const FINDINGS: bool, const TABLE: bool> Output<FINDINGS, TABLE> {
 
     /// Gathers [`View::timelines`] only if they would be seen.
     pub fn timelines(&self, gather: impl FnOnce() -> Vec<Timeline>) -> Vec<Timeline> {
-        if self.format == Format::Html { gather() } else { Vec::new() }
+        if self.is_html() { gather() } else { Vec::new() }
     }
 
     fn hides_notes(&self) -> bool {

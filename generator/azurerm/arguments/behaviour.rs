@@ -3,7 +3,10 @@
 use std::collections::HashSet;
 
 use arcstr::ArcStr;
+use compact_str::CompactString;
+use rustc_hash::FxHashMap;
 
+use crate::azurerm::golang::code::Symbol;
 use crate::knowledge::facts::Timeouts;
 use crate::knowledge::{KeyRemoval, KeyVersion};
 use crate::spec::model::{Method, PropertyPath, Step, TypeName};
@@ -31,6 +34,10 @@ pub struct Behaviour {
     pub has_update: bool,
     pub timeouts: Timeouts,
     pub requests: Vec<Request>,
+    /// The properties to which its PUTs and PATCHes give a value of their own. The empty path is the whole body.
+    pub sent: FxHashMap<Target, Sent>,
+    /// The structs that it fills in for a PUT.
+    pub models: Vec<Model>,
     /// What it locks while it creates.
     pub locks: Vec<Lock>,
     /// Its create fails if it finds the resource there already.
@@ -47,6 +54,25 @@ pub struct Behaviour {
     pub missing_packages: HashSet<ArcStr>,
     /// Its code was too deep or too long to follow to the end.
     pub is_partial: bool,
+}
+
+/// What a property is given.
+#[derive(Debug, Default)]
+pub struct Sent {
+    /// The text of an argument goes there. For an object, that may hold any member.
+    pub is_raw: bool,
+    pub constants: Vec<String>,
+    /// The values of its enum in the SDK.
+    pub listed: Vec<String>,
+}
+
+/// A struct, at its place in a body.
+#[derive(Debug)]
+pub struct Model {
+    pub target: Target,
+    pub symbol: Symbol,
+    /// Its fields' names in JSON.
+    pub members: Vec<CompactString>,
 }
 
 /// An argument, attribute or block.
@@ -68,6 +94,9 @@ pub struct Argument {
     pub sensitive: bool,
     /// The names and the values that its validation mentions.
     pub validators: Vec<String>,
+    /// The only values that it takes, if its validation lists them.
+    pub choices: Option<Vec<String>>,
+    pub is_deprecated: bool,
     pub url: Option<UrlPart>,
     /// Else only a part of it goes there.
     pub is_copied_to_url: bool,

@@ -8,9 +8,9 @@ mod program;
 use miette::Result;
 use rayon::prelude::*;
 
-pub use behaviour::{Argument, Behaviour, Flow, Link, Lock, Phase, ROOT, Request, Target, UrlPart};
+pub use behaviour::{Argument, Behaviour, Flow, Link, Lock, Model, Phase, ROOT, Request, Sent, Target, UrlPart};
 
-use crate::azurerm::checkout::{Checkout, Resource};
+use crate::azurerm::checkout::{Checkout, DataSource, Location, Resource};
 use program::Program;
 
 /// What the code of each resource does, in their order. It is `None` for one that manages no ARM resource,
@@ -26,4 +26,23 @@ pub fn trace(checkout: &Checkout, resources: &[Resource]) -> Result<Vec<Option<B
     let behaviours = resources.par_iter().map(trace).collect();
     checkout.check()?;
     Ok(behaviours)
+}
+
+/// A data source, with its attributes and the properties that they come from.
+pub struct TracedSource {
+    pub name: String,
+    pub location: Location,
+    pub code: Behaviour,
+}
+
+/// The checkout must have been opened [with its code](Checkout::with_code).
+pub fn trace_data_sources(checkout: &Checkout) -> Result<Vec<TracedSource>> {
+    let program = Program::new(checkout);
+    let trace = |source: DataSource| {
+        let (name, code) = machine::run_data_source(&program, &source.entry, &source.style);
+        Some(TracedSource { name: source.name.or(name)?, location: source.location, code })
+    };
+    let sources = checkout.data_sources().into_par_iter().filter_map(trace).collect();
+    checkout.check()?;
+    Ok(sources)
 }

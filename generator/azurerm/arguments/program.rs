@@ -16,6 +16,7 @@ pub struct Program<'c> {
     packages: Cache<ArcStr, Arc<Package>>,
     sdk_structs: Cache<Symbol, Option<Arc<Struct>>>,
     sdk_files: Cache<(ArcStr, String), FxHashMap<String, Arc<Struct>>>,
+    constants: Cache<ArcStr, Vec<sdk::Constant>>,
     lacking: Cache<ArcStr, bool>,
     endpoints: Cache<(Symbol, String), Option<Endpoint>>,
 }
@@ -39,6 +40,7 @@ impl<'c> Program<'c> {
             packages: Cache::new(),
             sdk_structs: Cache::new(),
             sdk_files: Cache::new(),
+            constants: Cache::new(),
             lacking: Cache::new(),
             endpoints: Cache::new(),
         }
@@ -89,6 +91,24 @@ impl<'c> Program<'c> {
                 .map(|(name, all)| (name, Arc::new(Struct { fields: all.into_iter().map(field).collect() })))
                 .collect()
         })
+    }
+
+    /// The value of an SDK's constant.
+    pub fn constant(&self, symbol: &Symbol) -> Option<&str> {
+        self.constants(symbol).iter().find(|constant| constant.name == symbol.name).map(|found| found.value.as_str())
+    }
+
+    /// The values of an SDK's enum.
+    pub fn values_of(&self, symbol: &Symbol) -> impl Iterator<Item = &str> {
+        let constants = self.constants(symbol).iter();
+        constants.filter(|constant| constant.of == symbol.name).map(|constant| constant.value.as_str())
+    }
+
+    fn constants(&self, beside: &Symbol) -> &[sdk::Constant] {
+        match is_sdk(&beside.package) {
+            true => self.constants.get(&beside.package, || self.sdk(&beside.package).constants()),
+            false => &[],
+        }
     }
 
     pub fn lacks_models(&self, package: &ArcStr) -> bool {

@@ -1,8 +1,13 @@
 //! The features of every version of the provider's types.
 
+use std::collections::HashMap;
+
+use super::body::{Offered, Usage};
+use super::offer::{self, Offer};
+use crate::knowledge::Knowledge;
 use crate::knowledge::detect::{Features, Identity};
 use crate::plan::history;
-use crate::spec::model::{Api, Inventory, ResourceType, TypePatterns};
+use crate::spec::model::{Api, Inventory, Resource, ResourceType, TypeName, TypePatterns};
 use crate::spec::read::Specs;
 
 pub struct Version {
@@ -11,9 +16,12 @@ pub struct Version {
     pub identity_is_ancestors: bool,
     /// Its identity's description warns against setting it.
     pub identity_is_retired: bool,
+    pub keys_in_children: Vec<Offer>,
+    /// For each of the type's usages, in their order.
+    pub bodies: Vec<Offered>,
 }
 
-pub fn read(specs: &Specs, patterns: &TypePatterns) -> Inventory<Version> {
+pub fn read(specs: &Specs, patterns: &TypePatterns, usages: &HashMap<&TypeName, Vec<Usage>>) -> Inventory<Version> {
     history::map(specs, patterns, |version| {
         let (resource, mut features) = (&version.resolved.resource, version.resolved.detected.clone());
         let api = resource.api();
@@ -24,8 +32,29 @@ pub fn read(specs: &Specs, patterns: &TypePatterns) -> Inventory<Version> {
             identity.origin = member.origin.clone();
         }
         let identity_is_ancestors = features.identity.as_ref().is_some_and(|it| is_ancestors(api, resource, it));
-        Version { features, identity_is_ancestors, identity_is_retired }
+        let usages = usages.get(&resource.name).into_iter().flatten();
+        Version {
+            features,
+            identity_is_ancestors,
+            identity_is_retired,
+            keys_in_children: keys_in_children(resource),
+            bodies: usages.map(|usage| Offered::read(usage, resource)).collect(),
+        }
     })
+}
+
+/// Those of the children that exist to hold a key. Any other child's key is its own.
+fn keys_in_children(parent: &Resource) -> Vec<Offer> {
+    let holds_key = |name: &TypeName| {
+        let last = name.segments().last().unwrap_or_default();
+        (last.eq_ignore_ascii_case("keys") || last.starts_with("encryption"))
+            && name.parent().as_ref() == Some(&parent.name)
+    };
+    let children = Resource::all(parent.api()).filter(|child| holds_key(&child.name));
+    let keys = |child: Resource| {
+        Vec::from_iter(offer::keys_in(&child.name, &Knowledge::specs_only().resolve(&child).detected))
+    };
+    children.flat_map(keys).collect()
 }
 
 fn is_retired(description: &str) -> bool {

@@ -24,6 +24,16 @@ pub struct MappedResource {
     pub file: ArcStr,
     pub line: usize,
     pub arguments: Vec<MappedArgument>,
+    /// Null unless properties were looked for, and where they can't be told.
+    pub coverage: Option<Coverage>,
+}
+
+/// Of the properties that a request can set in the objects that a resource sends.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct Coverage {
+    pub covered: usize,
+    /// Its `property` findings that are neither minor nor `unknown`, so an object counts once.
+    pub lacking: usize,
 }
 
 /// An argument or a block that a configuration can set.
@@ -53,6 +63,7 @@ impl MappedResource {
         resource: &Resource,
         code: Option<&Behaviour>,
         judged: &HashMap<&str, Option<Side>>,
+        coverage: Option<Coverage>,
     ) -> Option<Self> {
         let mapping = resource.mapping.as_ref().ok()?;
         let side = judged.get(resource.name.as_str());
@@ -70,6 +81,7 @@ impl MappedResource {
             file: mapping.location.file.clone(),
             line: mapping.location.line,
             arguments: code.into_iter().flat_map(Behaviour::settable).map(argument).collect(),
+            coverage,
         })
     }
 

@@ -5,10 +5,12 @@ use serde::Serialize;
 
 use super::conclusion::Conclusion;
 use super::coverage::{MappedResource, UnmappedResource};
+use super::feature::Feature;
+use super::offer::is_encryption_set;
+use super::subject::Subject;
 use super::upgrade::Upgrades;
 use super::verdict::{Availability, Verdict};
-use crate::azurerm::checkout::Location;
-use crate::knowledge::detect::Feature;
+use crate::azurerm::checkout::{Location, Resource};
 use crate::plan::gaps::Gap;
 use crate::report::{self, Graded};
 use crate::spec::model::{ApiVersion, PropertyPath, TypeName, TypePatterns};
@@ -50,7 +52,19 @@ pub struct Finding {
     pub status: Status,
     /// The version that the status speaks of.
     pub since: Option<ApiVersion>,
-    pub path: PropertyPath,
+    /// Null for a data source.
+    pub path: Option<PropertyPath>,
+    /// For a key that a child resource holds: the type in whose body `path` lies.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub child_type: Option<TypeName>,
+    /// For an enum: the values that are lacking, and the argument that takes the others.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub values: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub argument: Option<String>,
+    /// For a data source that exists: what it lacks of its resource.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub arguments: Vec<String>,
     pub message: String,
     /// The other Terraform resources of this ARM type.
     pub shared_with: Vec<String>,
@@ -59,7 +73,7 @@ pub struct Finding {
     pub blocked_by: Vec<Blocker>,
     pub evidence: Vec<Evidence>,
     pub fingerprint: String,
-    /// Hardly worth acting on: the resource is deprecated, or the feature may never leave preview.
+    /// Hardly worth acting on: it is deprecated or left out on purpose, or it may never leave preview.
     pub minor: bool,
 }
 
@@ -90,46 +104,66 @@ pub struct Blocker {
 }
 
 impl Finding {
-    pub(super) fn new(verdict: &Verdict, upgrades: &Upgrades, locator: &Locator) -> Self {
-        let Verdict { subject, feature, lack, availability } = verdict;
-        let (name, mapping) = (&subject.resource.name, subject.mapping);
-        let Conclusion { status, since, words, offer: (path, offered), upgrade } =
-            Conclusion::of(availability, subject, upgrades, locator);
-        let caveat = if subject.siblings.is_empty() || status == Status::Unknown {
-            ""
-        } else {
-            "; other resources share its type"
-        };
-        let deprecation = if subject.resource.deprecated { "; it is deprecated" } else { "" };
+    /// An `available` one. `resource` is the subject or its companion, and `parts` tell this finding from its others.
+    pub(super) fn new(subject: &Subject, resource: &Resource, feature: Feature, parts: &[&str], words: String) -> Self {
+        let mapping = resource.mapping.as_ref().unwrap_or(subject.mapping);
+        let deprecation = if resource.deprecated { "; it is deprecated" } else { "" };
         Self {
-            terraform_resource: name.clone(),
-            type_name: mapping.type_name.clone(),
+            terraform_resource: resource.name.clone(),
+            type_name: subject.mapping.type_name.clone(),
             api_version: mapping.version.clone(),
-            feature: *feature,
-            status,
-            since,
-            path,
-            message: format!("{}; {words}{caveat}{deprecation}", lacking(*feature)),
+            feature,
+            status: Status::Available,
+            since: Some(mapping.version.clone()),
+            path: None,
+            child_type: None,
+            values: Vec::new(),
+            argument: None,
+            arguments: Vec::new(),
+            message: format!("{words}{deprecation}"),
             shared_with: subject.siblings.iter().map(|sibling| sibling.name.clone()).collect(),
-            blocked_by: upgrade.blockers.iter().map(|gap| Blocker::new(gap, locator)).collect(),
-            breaks: upgrade.breaks,
-            evidence: vec![
-                Evidence::at(Side::Provider, lack.0, lack.1.to_owned()),
-                Evidence::at(Side::Provider, &mapping.location, format!("it uses {}", mapping.version)),
-                offered,
-            ],
-            fingerprint: report::fingerprint([name, &feature.to_string()]),
-            minor: subject.resource.deprecated || matches!(availability, Availability::Preview { doubt: Some(_), .. }),
+            breaks: None,
+            blocked_by: Vec::new(),
+            evidence: vec![Evidence::at(Side::Provider, &mapping.location, format!("it uses {}", mapping.version))],
+            fingerprint: report::fingerprint([&[resource.name.as_str(), feature.name()], parts].concat()),
+            minor: resource.deprecated,
         }
     }
-}
 
-fn lacking(feature: Feature) -> &'static str {
-    match feature {
-        Feature::Identity => "has no managed identity",
-        Feature::UserAssignedIdentity => "has a system identity but no user-assigned one",
-        Feature::Cmk => "has no customer-managed key",
-        Feature::CmkIdentity => "has a key, but no way to choose the identity that reaches it",
+    /// With the place where the provider lacks the feature, and what shows that it is on offer.
+    pub(super) fn between(mut self, location: &Location, fact: String, offered: Option<Evidence>) -> Self {
+        self.evidence.insert(0, Evidence::at(Side::Provider, location, fact));
+        self.evidence.extend(offered);
+        self
+    }
+
+    pub(super) fn order(&self) -> impl Ord {
+        (self.status, self.minor, &self.terraform_resource, self.feature, &self.path, &self.values)
+    }
+
+    pub(super) fn of_verdict(verdict: &Verdict, upgrades: &Upgrades, locator: &Locator) -> Self {
+        let Verdict { subject, feature, absence, availability } = verdict;
+        let Conclusion { status, since, words, offer: (path, offered), upgrade } =
+            Conclusion::of(availability, subject, upgrades, locator);
+        let way = match availability.child() {
+            Some(child) => format!("; the key lies in a child resource, {child}"),
+            None if is_encryption_set(&path) => "; the key lies in a disk encryption set".to_owned(),
+            None => String::new(),
+        };
+        let is_shared = !subject.siblings.is_empty() && status != Status::Unknown;
+        let caveat = if is_shared { "; other resources share its type" } else { "" };
+        let words = format!("{}; {words}{way}{caveat}", absence.words);
+        let finding = Self::new(subject, subject.resource, (*feature).into(), &[], words);
+        Self {
+            status,
+            since,
+            path: Some(path),
+            child_type: availability.child().cloned(),
+            blocked_by: upgrade.blockers.iter().map(|gap| Blocker::new(gap, locator)).collect(),
+            breaks: upgrade.breaks,
+            minor: finding.minor || matches!(availability, Availability::Preview { doubt: Some(_), .. }),
+            ..finding.between(absence.location, absence.fact.to_owned(), Some(offered))
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use crate::azurerm::checkout::{Mapping, Resource};
+use crate::spec::model::TypeName;
 
 /// How the provider names a resource that holds its parent's key as a child resource.
 const KEY_HOLDER_ENDINGS: [&str; 4] = ["_customer_managed_key", "_transparent_data_encryption", "_encryption", "_key"];
@@ -15,6 +16,8 @@ pub struct Subject<'a> {
     pub companions: Vec<&'a Resource>,
     /// Other subjects of the same ARM type.
     pub siblings: Vec<&'a Resource>,
+    /// The types below its own that have a resource.
+    pub children: Vec<&'a TypeName>,
 }
 
 type Mapped<'a> = (&'a Resource, &'a Mapping);
@@ -24,6 +27,7 @@ impl<'a> Subject<'a> {
         let mapped = resources.iter().filter_map(|resource| Some((resource, resource.mapping.as_ref().ok()?)));
         let mapped = mapped.collect_vec();
         let by_type = mapped.iter().copied().into_group_map_by(|(_, mapping)| &mapping.type_name);
+        let by_parent = by_type.keys().filter_map(|name| Some((name.parent()?, *name))).into_group_map();
         let subject = |&(resource, mapping): &Mapped<'a>| {
             let others = by_type[&mapping.type_name].iter().filter(|(other, _)| other.name != resource.name);
             let (siblings, borrowers): (Vec<Mapped>, Vec<Mapped>) = others.partition(|(_, other)| other.owned);
@@ -36,7 +40,8 @@ impl<'a> Subject<'a> {
             let borrowers = borrowers.into_iter().filter(|(other, _)| !is_for_sibling(other));
             let key_holders = mapped.iter().copied().filter(|&other| holds_key_of(other, (resource, mapping)));
             let companions = borrowers.chain(key_holders).map(|(companion, _)| companion).collect();
-            Some(Self { resource, mapping, companions, siblings })
+            let children = by_parent.get(&mapping.type_name).cloned().unwrap_or_default();
+            Some(Self { resource, mapping, companions, siblings, children })
         };
         mapped.iter().filter_map(subject).collect()
     }

@@ -8,6 +8,7 @@ use regex::Regex;
 
 use super::offer::Offer;
 use super::subject::Subject;
+use super::wording::folded;
 use crate::azurerm::checkout::{Attribute, Location};
 use crate::knowledge::detect::Feature;
 use crate::spec::model::{PropertyPath, Step};
@@ -26,6 +27,16 @@ pub struct Support<'a> {
     keys: Vec<(&'a Attribute, &'a [Attribute])>,
 }
 
+/// How a resource lacks a feature.
+pub struct Absence<'a> {
+    /// Continues a sentence that has named the resource.
+    pub words: &'static str,
+    /// Where the feature would belong.
+    pub location: &'a Location,
+    /// What is there now.
+    pub fact: &'static str,
+}
+
 impl<'a> Support<'a> {
     pub fn of(subject: &'a Subject<'a>) -> Self {
         let mut top = subject.family().flat_map(|resource| &resource.schema);
@@ -42,11 +53,21 @@ impl<'a> Support<'a> {
             Feature::Identity => {
                 self.identity.is_some() || self.subject.resource.schema.iter().any(is_assigned_identity)
             }
+            Feature::UserAssignedIdentity if self.takes_either_kind() => return true,
             Feature::UserAssignedIdentity => !self.identity.is_some_and(is_system_only),
             Feature::Cmk => !self.keys.is_empty(),
             Feature::CmkIdentity => self.keys.iter().flat_map(|(_, block)| *block).any(picks_identity),
         };
-        !in_schema && !offers.iter().filter(is_distinct).any(|offer| self.sends(&offer.path))
+        let is_taken = |offer: &Offer| match &offer.child {
+            Some(child) => self.subject.children.contains(&child),
+            None => self.sends(&offer.path),
+        };
+        !in_schema && !offers.iter().filter(is_distinct).any(is_taken)
+    }
+
+    /// Whether its identity is a system or a user-assigned one, but never both.
+    pub fn takes_either_kind(&self) -> bool {
+        self.identity.and_then(|block| block.common_schema.as_ref()).is_some_and(|name| name.contains("SystemOrUser"))
     }
 
     /// Whether one version's offers are news. A key's identity is, only if the provider sends that key.
@@ -73,19 +94,29 @@ impl<'a> Support<'a> {
         })
     }
 
-    /// Where the feature would belong, and what is there now.
-    pub fn evidence(&self, feature: Feature) -> (&'a Location, &'static str) {
+    pub fn absence(&self, feature: Feature) -> Absence<'a> {
         let resource = &self.subject.resource.location;
-        match feature {
-            Feature::Identity => (resource, "the schema has no `identity` block"),
-            Feature::UserAssignedIdentity => {
-                (self.identity.map_or(resource, |block| &block.location), "the `identity` block has no `identity_ids`")
-            }
-            Feature::Cmk => (resource, "the schema has no key"),
-            Feature::CmkIdentity => {
-                (self.keys.first().map_or(resource, |(key, _)| &key.location), "the key has no identity beside it")
-            }
-        }
+        let identity = self.identity.map_or(resource, |block| &block.location);
+        let (words, location, fact) = match feature {
+            Feature::Identity => ("has no managed identity", resource, "the schema has no `identity` block"),
+            Feature::UserAssignedIdentity if self.takes_either_kind() => (
+                "has a system or a user-assigned identity, but no identity of both kinds",
+                identity,
+                "the `identity` block takes one kind at a time",
+            ),
+            Feature::UserAssignedIdentity => (
+                "has a system identity but no user-assigned one",
+                identity,
+                "the `identity` block has no `identity_ids`",
+            ),
+            Feature::Cmk => ("has no customer-managed key", resource, "the schema has no key"),
+            Feature::CmkIdentity => (
+                "has a key, but no way to choose the identity that reaches it",
+                self.keys.first().map_or(resource, |(key, _)| &key.location),
+                "the key has no identity beside it",
+            ),
+        };
+        Absence { words, location, fact }
     }
 
     fn sends(&self, path: &PropertyPath) -> bool {
@@ -130,9 +161,4 @@ fn is_assigned_identity(attribute: &Attribute) -> bool {
 pub fn picks_identity(attribute: &Attribute) -> bool {
     let name = &attribute.name;
     attribute.settable && name != "identity" && (name.contains("identity") || name.ends_with("client_id"))
-}
-
-/// A name without what Go's and JSON's spellings differ in.
-fn folded(name: &str) -> String {
-    name.chars().filter(char::is_ascii_alphanumeric).map(|letter| letter.to_ascii_lowercase()).collect()
 }

@@ -7,19 +7,18 @@ use itertools::Itertools;
 
 use super::catalogue::Version;
 use super::finding::Side;
-use super::offer::{Offer, offers};
+use super::offer::{Offer, both_kinds, offers};
 use super::subject::Subject;
-use super::support::Support;
+use super::support::{Absence, Support};
 use crate::azurerm::checkout::Location;
 use crate::azurerm::sdk::SdkModel;
 use crate::knowledge::detect::{Feature, Features};
-use crate::spec::model::{ApiVersion, Inventory, Listing, PropertyPath};
+use crate::spec::model::{ApiVersion, Inventory, Listing, PropertyPath, TypeName};
 
 pub struct Verdict<'a> {
     pub subject: &'a Subject<'a>,
     pub feature: Feature,
-    /// Where the provider lacks it, and how.
-    pub lack: (&'a Location, &'static str),
+    pub absence: Absence<'a>,
     pub availability: Availability<'a>,
 }
 
@@ -61,6 +60,7 @@ pub fn judge<'a>(
     subject: &'a Subject<'a>,
     inventory: &'a Inventory<Version>,
     root: &Path,
+    chosen: &[Feature],
 ) -> (Option<Side>, Vec<Verdict<'a>>) {
     let support = Support::of(subject);
     let sdk = LazyCell::new(|| subject.mapping.sdk_model(root).map(|model| (model.features(), model)));
@@ -68,12 +68,28 @@ pub fn judge<'a>(
     let verdict = |feature| {
         let search = Search { subject, support: &support, versions, feature };
         let availability = search.availability(|| sdk.as_ref())?;
-        Some(Verdict { subject, feature, lack: support.evidence(feature), availability })
+        Some(Verdict { subject, feature, absence: support.absence(feature), availability })
     };
     let is_retired = versions.last().is_some_and(|(_, newest)| newest.identity_is_retired);
-    let features = Feature::ALL.into_iter().filter(|feature| !(is_retired && is_about_identity(*feature)));
+    let features = chosen.iter().copied().filter(|feature| !(is_retired && is_about_identity(*feature)));
     let in_specs = inventory.get(&subject.mapping.type_name, &subject.mapping.version).map(|_| Side::Specs);
     (in_specs.or_else(|| sdk.as_ref().map(|_| Side::Sdk)), features.filter_map(verdict).collect())
+}
+
+impl Availability<'_> {
+    /// The child type that holds the feature, if the resource itself does not.
+    pub fn child(&self) -> Option<&TypeName> {
+        let source = match self {
+            Self::InSdk { .. } => return None,
+            Self::Later(sources) => sources.first()?,
+            Self::InUse { source, .. }
+            | Self::Disputed(source)
+            | Self::Preview { source, .. }
+            | Self::OtherKind { source, .. }
+            | Self::Undescribed(source) => source,
+        };
+        source.offer.child.as_ref()
+    }
 }
 
 fn is_about_identity(feature: Feature) -> bool {
@@ -90,8 +106,11 @@ struct Search<'a, 'p> {
 impl<'a> Search<'a, '_> {
     fn availability<'s>(&self, sdk: impl Fn() -> Option<&'s (Features, SdkModel)>) -> Option<Availability<'a>> {
         let in_use = &self.subject.mapping.version;
-        let offered =
-            self.versions.iter().map(|(listing, version)| (listing, self.offers(&version.features))).collect_vec();
+        let offers = |version: &Version| {
+            let in_children = version.keys_in_children.iter().filter(|_| self.feature == Feature::Cmk).cloned();
+            self.offers(&version.features).into_iter().chain(in_children).collect_vec()
+        };
+        let offered = self.versions.iter().map(|(listing, version)| (listing, offers(version))).collect_vec();
         let everywhere = offered.iter().flat_map(|(_, offers)| offers).cloned().collect_vec();
         if !self.support.may_lack(self.feature, &everywhere) {
             return None;
@@ -105,7 +124,8 @@ impl<'a> Search<'a, '_> {
         let since = since.map_or(in_use, |source| &source.listing.version);
 
         if let Some(source) = earlier.last().filter(|source| source.listing.version == *in_use) {
-            let disputed = sdk().is_some_and(|(_, model)| model.find(&source.offer.path).is_none());
+            let disputed = source.offer.child.is_none()
+                && sdk().is_some_and(|(features, model)| self.find(&source.offer, features, model).is_none());
             let source = source.clone();
             return Some(if disputed { Availability::Disputed(source) } else { Availability::InUse { source, since } });
         }
@@ -136,7 +156,21 @@ impl<'a> Search<'a, '_> {
     }
 
     fn offers(&self, features: &Features) -> Vec<Offer> {
-        offers(self.feature, features).into_iter().filter(|offer| self.support.can_reach(offer)).collect()
+        let offers = match self.is_about_both_kinds() {
+            true => Vec::from_iter(both_kinds(features)),
+            false => offers(self.feature, features),
+        };
+        offers.into_iter().filter(|offer| self.support.can_reach(offer)).collect()
+    }
+
+    fn is_about_both_kinds(&self) -> bool {
+        self.feature == Feature::UserAssignedIdentity && self.support.takes_either_kind()
+    }
+
+    /// Where an SDK's model, which has these features, has the offer.
+    fn find(&self, offer: &Offer, features: &Features, model: &SdkModel) -> Option<Location> {
+        let is_whole = offer.child.is_none() && (!self.is_about_both_kinds() || both_kinds(features).is_some());
+        model.find(&offer.path).filter(|_| is_whole).map(|(file, line)| Location { file, line })
     }
 
     /// The specs know what is read-only and what a field means, so the SDK alone speaks only of fields they never saw.
@@ -155,9 +189,6 @@ impl<'a> Search<'a, '_> {
         new.retain(|offer| !rejected(&offer.path) && !is_nested_identity(offer));
         let new = new.iter().filter(|_| self.support.lacks(self.feature, &new));
         let mut candidates = sources.iter().rev().map(|source| &source.offer).chain(new);
-        candidates.find_map(|offer| {
-            let (file, line) = model.find(&offer.path)?;
-            Some((offer.path.clone(), Location { file, line }))
-        })
+        candidates.find_map(|offer| Some((offer.path.clone(), self.find(offer, features, model)?)))
     }
 }

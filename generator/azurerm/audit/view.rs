@@ -1,11 +1,16 @@
 //! The audit for people.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 
+use super::coverage::Coverage;
+use super::feature::Feature;
 use super::finding::{Audit, Finding, Side, Status};
+use super::offer::is_encryption_set;
+use super::wording::some_of;
 use crate::report::{self, Block, Graded, Level, Location, Table, View, count};
-
-const MAX_LISTED: usize = 4;
+use crate::spec::model::PropertyPath;
 
 impl Audit {
     pub fn summary(&self) -> String {
@@ -33,6 +38,19 @@ impl Audit {
             blocks.push(Block::Table(Table { columns: vec!["resource", "reason"], rows: rows.collect() }));
         }
         View::new("Audit of terraform-provider-azurerm", summary, blocks)
+    }
+
+    /// A table of how much of its API each resource covers, with those that lack most first.
+    pub fn coverage(&self) -> [Block; 2] {
+        let measured = self.resources.iter().filter_map(|resource| Some((resource, resource.coverage?)));
+        let rows = measured.sorted_by_key(|(_, it)| Reverse(it.lacking)).map(|(resource, coverage)| {
+            let Coverage { covered, lacking } = coverage;
+            let share = (100 * covered).checked_div(covered + lacking).unwrap_or(100);
+            let (name, version) = (resource.terraform_resource.clone(), resource.api_version.to_string());
+            vec![name, version, covered.to_string(), lacking.to_string(), format!("{share}%")]
+        });
+        let columns = vec!["resource", "api version", "covered", "lacking", "coverage"];
+        [Block::Heading("Coverage".into()), Block::Table(Table { columns, rows: rows.collect() })]
     }
 }
 
@@ -81,8 +99,16 @@ impl Finding {
     fn next_step(&self) -> Option<String> {
         let Self { terraform_resource: name, type_name, feature, .. } = self;
         match (self.status, &self.since) {
-            (Status::Available, _) => {
-                Some(format!("try `armsmith retrofit {name} --provider DIR --feature {feature}`"))
+            (Status::Available, _) if self.child_type.is_none() => {
+                let is_property = |path: &&PropertyPath| match feature {
+                    Feature::Property | Feature::EnumValue => true,
+                    _ => is_encryption_set(path),
+                };
+                let what = match self.path.as_ref().filter(is_property) {
+                    Some(path) => format!("--property '{path}'"),
+                    None => format!("--feature {feature}"),
+                };
+                Some(format!("try `armsmith retrofit {name} --provider DIR {what}`"))
             }
             (Status::NeedsUpgrade, Some(since)) if self.breaks.is_some() => {
                 Some(format!("`armsmith drift {type_name} --provider DIR --to {since}` shows the whole upgrade"))
@@ -90,9 +116,4 @@ impl Finding {
             _ => None,
         }
     }
-}
-
-fn some_of(items: &[String], separator: &str) -> String {
-    let rest = items.len().checked_sub(MAX_LISTED).filter(|rest| *rest > 0).map(|rest| format!("and {rest} more"));
-    items.iter().take(MAX_LISTED).chain(&rest).join(separator)
 }

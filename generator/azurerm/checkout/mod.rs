@@ -2,6 +2,7 @@
 //! and API version that each one writes. It needs no Go toolchain, and never reads the specs.
 
 mod compare;
+mod data_sources;
 mod docs;
 mod harm;
 mod mapping;
@@ -22,6 +23,7 @@ use miette::{Result, bail, miette};
 use rayon::prelude::*;
 
 pub use compare::{Comparison, upgrade_breaks};
+pub use data_sources::DataSource;
 pub use packages::{HELPERS, is_sdk};
 pub use resource::{Attribute, Location, Mapping, Payload, Resource, Style, Unmapped};
 
@@ -116,6 +118,11 @@ impl Checkout {
             );
         }
         Ok(resources)
+    }
+
+    pub fn data_sources(&self) -> Vec<DataSource> {
+        let paths = self.services.iter().map(|service| self.packages.import_path(service));
+        paths.flat_map(|path| data_sources::registered(&self.packages, &path)).collect()
     }
 
     /// One resource, for which only its own service is parsed.

@@ -1,7 +1,10 @@
 //! Reduces a Go function to what it calls, what it sets and the schema it declares, so that no
 //! syntax tree has to be kept.
 
+use std::ops::Range;
+
 use arcstr::ArcStr;
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Location;
@@ -63,7 +66,7 @@ pub struct SchemaItem {
 #[derive(Debug)]
 pub enum SchemaItemKind {
     /// `"name": value`, or `schema["block"]….Schema["name"] = value`.
-    Entry { blocks: Vec<String>, name: String, settable: bool, required: bool, force_new: bool },
+    Entry { blocks: Vec<String>, name: String, settable: bool, required: bool, force_new: bool, comment: String },
     /// A function that may declare more.
     Include(Chain),
 }
@@ -73,13 +76,14 @@ pub struct Scope<'a> {
     module: &'a str,
     package: &'a ArcStr,
     file: ArcStr,
+    source: &'a str,
     imports: FxHashMap<&'a str, ArcStr>,
 }
 
 impl<'a> Scope<'a> {
     pub fn new(module: &'a str, package: &'a ArcStr, path: &str, file: &'a golang::File) -> Self {
         let imports = file.imports().map(|import| (import.name, import.path.into())).collect();
-        Self { module, package, file: path.into(), imports }
+        Self { module, package, file: path.into(), source: file.source(), imports }
     }
 
     pub fn type_of(&self, node: Node) -> Option<Symbol> {
@@ -136,6 +140,20 @@ impl<'a> Scope<'a> {
 fn is_schema_type(node: Node) -> bool {
     let text = node.text();
     text.contains(".Schema") || text.trim_end_matches(')').ends_with(".Resource") || text.contains("schema.Attribute")
+}
+
+/// The comments within a schema's entry and on the lines above it. Those of a block belong to what it holds.
+fn comments(source: &str, entry: Range<usize>) -> String {
+    let inside = &source[entry.clone()];
+    if !inside.contains("Validate") || inside.contains("Schema:") {
+        return String::new();
+    }
+    let above = source[..entry.start].trim_end().lines().rev().take_while(|line| line.trim_start().starts_with("//"));
+    let lines = above.chain(inside.lines());
+    lines
+        .filter_map(|line| line.split_once("//").filter(|(code, _)| !code.ends_with(':')))
+        .map(|(_, text)| text)
+        .join("\n")
 }
 
 struct Local<'a> {
@@ -265,7 +283,8 @@ impl<'a> Reader<'a> {
         let has = |flag| value.entries().any(|(key, value)| key.text() == flag && !value.is("false"));
         let settable = has("Optional") || has("Required") || !has("Computed");
         let (required, force_new) = (has("Required"), has("ForceNew"));
-        self.add_schema_item(key, SchemaItemKind::Entry { blocks, name, settable, required, force_new });
+        let comment = comments(self.scope.source, key.range().start..value.range().end);
+        self.add_schema_item(key, SchemaItemKind::Entry { blocks, name, settable, required, force_new, comment });
         self.open_entries.push((self.function.schema.len() - 1, value.range().end));
     }
 

@@ -47,7 +47,18 @@ pub struct Attribute {
     pub force_new: bool,
     /// The `commonschema` function that builds it.
     pub common_schema: Option<String>,
+    /// The comments in and above its entry, if that validates a value.
+    pub comment: String,
     pub children: Vec<Attribute>,
+}
+
+impl Resource {
+    /// By its name with its blocks: `network.subnet_id`.
+    pub fn attribute(&self, name: &str) -> Option<&Attribute> {
+        let mut names = name.split('.');
+        let top = names.next().and_then(|name| self.schema.iter().find(|attribute| attribute.name == name))?;
+        names.try_fold(top, |block, name| block.children.iter().find(|attribute| attribute.name == name))
+    }
 }
 
 /// What the resource's code puts into the SDK's models, by their Go names.

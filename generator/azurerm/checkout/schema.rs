@@ -23,7 +23,8 @@ pub fn attributes(packages: &Packages, roots: &[Arc<Function>]) -> Vec<Attribute
 }
 
 fn block(name: String, location: Location, settable: bool) -> Attribute {
-    Attribute { name, location, settable, required: false, force_new: false, common_schema: None, children: Vec::new() }
+    let (required, force_new, common_schema, comment, children) = Default::default();
+    Attribute { name, location, settable, required, force_new, common_schema, comment, children }
 }
 
 struct Expansion<'a> {
@@ -46,11 +47,12 @@ impl Expansion<'_> {
             inside.take_while(|(_, item)| item.parent >= parent).filter(|(_, item)| item.parent == parent)
         {
             match &item.kind {
-                SchemaItemKind::Entry { blocks, name, settable, required, force_new } => {
+                SchemaItemKind::Entry { blocks, name, settable, required, force_new, comment } => {
                     let location = Location { file: function.location.file.clone(), line: item.line };
                     let mut attribute = Attribute {
                         required: *required,
                         force_new: *force_new,
+                        comment: comment.clone(),
                         ..block(name.clone(), location, *settable)
                     };
                     self.fill(&mut attribute, function, Some(index));

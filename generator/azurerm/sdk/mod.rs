@@ -17,4 +17,4 @@ pub use method::{Call, Operation};
 pub use models::{GoType, Hop, Models, Route, leaf, parents};
 pub use package::{Package, version_of_package};
 pub use source::{MODULE, Sdk};
-pub use structs::Member;
+pub use structs::{Constant, Member};

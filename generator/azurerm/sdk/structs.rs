@@ -19,6 +19,14 @@ pub struct Member {
     pub json: Option<String>,
 }
 
+/// One value of a string enum.
+pub struct Constant {
+    pub name: String,
+    /// The enum's type.
+    pub of: String,
+    pub value: String,
+}
+
 pub struct Reply {
     pub body: GoType,
     /// The body lies in the result's field `Model`. In the oldest SDK it is the result.
@@ -54,6 +62,27 @@ impl Package {
             }
         }
         structs
+    }
+
+    /// The file and the line of the field that has this name in JSON.
+    pub fn locate(&self, model: &str, json: &str) -> Option<(String, usize)> {
+        self.files_of(model).into_iter().find_map(|file| {
+            let (text, heading) = (self.read(&file)?, format!("type {model} struct {{"));
+            let lines = text.lines().zip(1..).skip_while(|(line, _)| *line != heading);
+            let mut fields = lines.take_while(|(line, _)| *line != "}");
+            let has_name = |member: Member| member.json.is_some_and(|own| own.eq_ignore_ascii_case(json));
+            fields.find(|(line, _)| member(line).is_some_and(has_name)).map(|(_, number)| (file, number))
+        })
+    }
+
+    pub fn constants(&self) -> Vec<Constant> {
+        let text = ["constants.go", "enums.go"].iter().find_map(|file| self.read(file)).unwrap_or_default();
+        let constant = |line: &str| {
+            let (declaration, value) = line.trim_end().strip_suffix('"')?.split_once(" = \"")?;
+            let mut words = declaration.split_whitespace().rev().map(str::to_owned);
+            Some(Constant { of: words.next()?, name: words.next()?, value: value.to_owned() })
+        };
+        text.lines().filter_map(constant).collect()
     }
 
     /// What a client's method returns.

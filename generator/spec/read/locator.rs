@@ -6,10 +6,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 use arcstr::ArcStr;
 use compact_str::{CompactString, ToCompactString};
 use rustc_hash::FxHashMap;
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::tree::Tree;
-use crate::spec::model::Origin;
+use crate::spec::model::{Enum, Origin};
 
 /// Files are large, and places are asked for file by file.
 const FILES_KEPT: usize = 64;
@@ -28,6 +29,30 @@ impl<'a> Locator<'a> {
 
     /// Counted from 1. A place that doesn't exist gets the line of its nearest ancestor.
     pub fn line(&self, origin: &Origin) -> usize {
+        self.with_outline(origin, |outline| outline.line(origin))
+    }
+
+    /// Whether a keyword beside a property marks it as deprecated.
+    pub fn is_deprecated(&self, property: &Origin) -> bool {
+        let marks = ["deprecated", "x-deprecated"].into_iter().filter_map(|mark| self.value(&property.child(mark)));
+        marks.into_iter().any(|mark| mark != false)
+    }
+
+    /// What `x-ms-enum` says of one value.
+    pub fn description_of(&self, enumeration: &Enum, value: &str) -> Option<String> {
+        let values = self.value(&enumeration.origin.descendant(&["x-ms-enum", "values"]))?;
+        let entry = values.as_array()?.iter().find(|entry| entry["value"] == value)?;
+        entry["description"].as_str().map(str::to_owned)
+    }
+
+    fn value(&self, origin: &Origin) -> Option<Value> {
+        self.with_outline(origin, |outline| {
+            let span = outline.span(origin).ok()?;
+            serde_json::from_str(&outline.text[span]).ok()
+        })
+    }
+
+    fn with_outline<T>(&self, origin: &Origin, look: impl FnOnce(&mut Outline) -> T) -> T {
         let outline = {
             let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
             if files.len() >= FILES_KEPT && !files.contains_key(&origin.file) {
@@ -36,7 +61,7 @@ impl<'a> Locator<'a> {
             let read = || Outline::new(self.tree.read_named(&origin.file).unwrap_or_default());
             files.entry(origin.file.clone()).or_insert_with(|| Arc::new(Mutex::new(read()))).clone()
         };
-        outline.lock().unwrap_or_else(PoisonError::into_inner).line(origin)
+        look(&mut outline.lock().unwrap_or_else(PoisonError::into_inner))
     }
 }
 
@@ -54,15 +79,18 @@ impl Outline {
         Self { text, line_ends, members: FxHashMap::default() }
     }
 
-    fn line(&mut self, origin: &Origin) -> usize {
+    /// The error is the span of the nearest ancestor that exists.
+    fn span(&mut self, origin: &Origin) -> Result<Range<usize>, Range<usize>> {
         let mut span = 0..self.text.len();
         for token in origin.tokens() {
             let members = self.members.entry(span.start).or_insert_with(|| member_spans(&self.text, span.clone()));
-            match members.get(&*token) {
-                Some(member) => span = member.clone(),
-                None => break,
-            }
+            span = members.get(&*token).cloned().ok_or(span)?;
         }
+        Ok(span)
+    }
+
+    fn line(&mut self, origin: &Origin) -> usize {
+        let (Ok(span) | Err(span)) = self.span(origin);
         // A member's line is that of its name, which its value need not share.
         let before = self.text[..span.start].trim_end();
         let offset = before.strip_suffix(':').map_or(span.start, |name| name.trim_end().len());

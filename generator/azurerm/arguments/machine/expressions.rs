@@ -65,7 +65,8 @@ impl<'a> Machine<'a> {
         };
         match expr {
             Expr::Struct(of, fields) => {
-                if let Some(symbol) = of.element().filter(|symbol| *symbol.package == self.mapping.sdk_package)
+                if let Some(symbol) = of.element()
+                    && self.mapping.is_some_and(|mapping| *symbol.package == mapping.sdk_package)
                     && self.program.lacks_models(&symbol.package)
                 {
                     self.found.missing_packages.insert(symbol.package.clone());

@@ -44,6 +44,7 @@ impl<'a> Machine<'a> {
                 self.callable(Callable::ForceNewIf { key: key.clone(), predicate: predicate.clone() }).into()
             }
             ("pluginsdk" | "schema", "NewSet", [_, items]) => items.clone(),
+            ("validation", "StringInSlice", [values, _]) => values.clone().with(Atom::Name(function)),
             ("pointer" | "to" | "customdiff" | "validation", ..) | (_, "DefaultTimeout", _) => all(),
             ("slices" | "maps", "Clone" | "Concat" | "Compact", _) | ("time", "Duration", _) => all(),
             ("pluginsdk", ..) if name.starts_with("Custom") || name.ends_with("Shim") => all(),

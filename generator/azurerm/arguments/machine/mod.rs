@@ -3,6 +3,7 @@
 //! It takes every branch that may be taken, goes through a loop once, and follows each call into the provider's own
 //! code. What reaches a request's body or the state on the way is noted in a [`Behaviour`].
 
+mod bodies;
 mod calls;
 mod expressions;
 mod library;
@@ -20,9 +21,9 @@ use super::program::Program;
 use super::{Behaviour, Phase};
 use crate::azurerm::checkout::Mapping;
 use crate::azurerm::golang::code::{Func, Symbol};
-pub use resource::run;
+pub use resource::{run, run_data_source};
 use terraform::Change;
-use value::{Callable, Object, Place, Value};
+use value::{Atom, Callable, Object, Place, Value};
 
 /// Both far above what the provider's largest resource takes. They stop recursive and exponential code.
 const MAX_STEPS: usize = 2_000_000;
@@ -38,7 +39,8 @@ struct Arena {
 struct Machine<'a> {
     program: &'a Program<'a>,
     arena: &'a Arena,
-    mapping: &'a Mapping,
+    /// `None` for a data source.
+    mapping: Option<&'a Mapping>,
     /// `None` while the schema is built.
     phase: Option<Phase>,
     /// A change to one argument that is being tried.
@@ -84,7 +86,7 @@ struct Branch<'a> {
 }
 
 impl<'a> Machine<'a> {
-    fn new(program: &'a Program<'a>, arena: &'a Arena, mapping: &'a Mapping) -> Self {
+    fn new(program: &'a Program<'a>, arena: &'a Arena, mapping: Option<&'a Mapping>) -> Self {
         Self {
             program,
             arena,
@@ -122,6 +124,15 @@ impl<'a> Machine<'a> {
 
     fn text(&self, text: String) -> &'a str {
         &self.arena.texts[self.arena.texts.push(text)]
+    }
+
+    /// The text that an atom is, or that it names in an SDK.
+    fn text_of(&self, atom: Atom<'a>) -> Option<&'a str> {
+        match atom {
+            Atom::Text(text) => Some(text),
+            Atom::Name(symbol) => self.program.constant(symbol),
+            _ => None,
+        }
     }
 
     /// Another name of the same package.

@@ -27,13 +27,15 @@ impl<'a> Machine<'a> {
         };
         if let Some(type_name) = self.type_of(endpoint).filter(|_| self.change.is_none()) {
             let request = Request { phase, verb: endpoint.verb, type_name, has_fixed_name: endpoint.has_fixed_name };
-            if phase == Phase::Create && request.type_name == self.mapping.type_name {
+            if phase == Phase::Create && self.mapping.is_some_and(|mapping| request.type_name == mapping.type_name) {
                 self.address(endpoint, arguments);
             }
             if matches!((phase, request.verb), (Phase::Create | Phase::Update, Method::Put | Method::Patch)) {
                 let mut body = Body { endpoint, open: Vec::new(), container: None };
                 let models = arguments.iter().flat_map(Value::objects).filter(|it| self.is_model(*it)).collect_vec();
                 models.into_iter().for_each(|model| self.send_object(&mut body, model, &PropertyPath::default(), &[]));
+                let bodies = arguments.iter().filter(|value| value.objects().any(|it| self.is_model(it))).collect_vec();
+                bodies.into_iter().for_each(|body| self.note_body(endpoint, body));
             }
             self.found.requests.push(request);
         }
@@ -53,9 +55,9 @@ impl<'a> Machine<'a> {
         matches!(self.objects[object].kind, Kind::Struct(symbol) if is_generated(symbol))
     }
 
-    fn type_of(&self, endpoint: &Endpoint) -> Option<TypeName> {
-        let is_own = endpoint.package == self.mapping.sdk_package;
-        endpoint.type_name.clone().or_else(|| is_own.then(|| self.mapping.type_name.clone()))
+    pub(super) fn type_of(&self, endpoint: &Endpoint) -> Option<TypeName> {
+        let own = self.mapping.filter(|mapping| endpoint.package == mapping.sdk_package);
+        endpoint.type_name.clone().or_else(|| own.map(|mapping| mapping.type_name.clone()))
     }
 
     pub(super) fn target(&self, endpoint: &Endpoint, path: &PropertyPath) -> Option<Target> {

@@ -20,7 +20,7 @@ struct Operation<'a> {
 /// `entry` is the resource's function or type.
 pub fn run(program: &Program, entry: &Symbol, style: &Style, mapping: &Mapping) -> Behaviour {
     let arena = Arena::default();
-    let mut machine = Machine::new(program, &arena, mapping);
+    let mut machine = Machine::new(program, &arena, Some(mapping));
     machine.found.arguments.push(Argument::default());
     let names = ["Create", "Read", "Update", "Delete", "CustomizeDiff"];
     let [create, read, update, delete, diff] = match style {
@@ -49,8 +49,26 @@ pub fn run(program: &Program, entry: &Symbol, style: &Style, mapping: &Mapping) 
     machine.found
 }
 
+/// Also gives its name, if it is typed.
+pub fn run_data_source(program: &Program, entry: &Symbol, style: &Style) -> (Option<String>, Behaviour) {
+    let arena = Arena::default();
+    let mut machine = Machine::new(program, &arena, None);
+    machine.found.arguments.push(Argument::default());
+    let (name, [read]) = match style {
+        Style::Typed { .. } => (machine.name_of(entry), machine.typed(entry, ["Read"])),
+        Style::Untyped { .. } => (None, machine.untyped(entry, ["Read"])),
+    };
+    machine.perform(Phase::Read, &read);
+    (name, machine.found)
+}
+
 impl<'a> Machine<'a> {
-    fn typed(&mut self, entry: &'a Symbol, names: [&'a str; 5]) -> [Operation<'a>; 5] {
+    fn name_of(&mut self, entry: &'a Symbol) -> Option<String> {
+        let resource: Value = Atom::Object(self.object(Kind::Struct(entry), Origin::Built)).into();
+        self.call_method(&resource, "ResourceType", &[]).first()?.texts().next().map(str::to_owned)
+    }
+
+    fn typed<const N: usize>(&mut self, entry: &'a Symbol, names: [&'a str; N]) -> [Operation<'a>; N] {
         let resource: Value = Atom::Object(self.object(Kind::Struct(entry), Origin::Built)).into();
         let ask = |this: &mut Self, method| this.call_method(&resource, method, &[]).into_iter().collect::<Value>();
         for (method, settable) in [("Arguments", true), ("Attributes", false)] {
@@ -63,7 +81,7 @@ impl<'a> Machine<'a> {
         })
     }
 
-    fn untyped(&mut self, entry: &'a Symbol, names: [&'a str; 5]) -> [Operation<'a>; 5] {
+    fn untyped<const N: usize>(&mut self, entry: &'a Symbol, names: [&'a str; N]) -> [Operation<'a>; N] {
         let function = self.global(entry);
         let resource: Value = self.call_value(&function, &[]).into_iter().collect();
         let lazy: Value = self.call_value(&self.field(&resource, "SchemaFunc"), &[]).into_iter().collect();

@@ -24,6 +24,17 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// `None` unless a validation is a list of constants and no more.
+    fn choices(&self, validation: &Value<'a>) -> Option<Vec<String>> {
+        let is_called = |atom: &Atom, name: &str| matches!(atom, Atom::Name(symbol) if symbol.name == name);
+        let is_frame = |atom: &Atom| {
+            matches!(atom, Atom::List | Atom::Nil)
+                || ["StringInSlice", "StringIsEmpty"].iter().any(|name| is_called(atom, name))
+        };
+        validation.atoms().find(|atom| is_called(atom, "StringInSlice"))?;
+        validation.atoms().filter(|atom| !is_frame(atom)).map(|atom| self.text_of(atom).map(str::to_owned)).collect()
+    }
+
     fn declare_one(&mut self, parent: usize, name: &str, schema: &Value<'a>, settable: bool) {
         let may =
             |flag: &str| self.field(schema, flag).atoms().any(|atom| !matches!(atom, Atom::Bool(false) | Atom::Nil));
@@ -33,6 +44,8 @@ impl<'a> Machine<'a> {
         let forces_new = |object| self.field(&Atom::Object(object).into(), "ForceNew").truth() == Some(true);
         let (element, outer) = (self.field(schema, "Elem"), &self.found.arguments[parent]);
         let validators = self.field(schema, "ValidateFunc").and(&self.field(&element, "ValidateFunc"));
+        let diagnosing = self.field(schema, "ValidateDiagFunc").and(&self.field(&element, "ValidateDiagFunc"));
+        let choices = self.choices(&diagnosing.and(&validators));
         let validators = validators.atoms().filter_map(|atom| match atom {
             Atom::Text(value) => Some(value.to_owned()),
             Atom::Name(symbol) => Some(symbol.name.clone()),
@@ -53,6 +66,11 @@ impl<'a> Machine<'a> {
             force_new,
             sensitive: may("Sensitive") || outer.sensitive,
             validators: validators.collect(),
+            choices,
+            is_deprecated: self
+                .field(schema, "Deprecated")
+                .atoms()
+                .any(|atom| !matches!(atom, Atom::Nil | Atom::Text(""))),
             ..Argument::default()
         };
         let (index, settable) = (self.found.arguments.len(), argument.settable);

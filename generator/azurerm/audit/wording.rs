@@ -1,0 +1,103 @@
+//! What names, descriptions and comments say of a property or a value.
+
+use std::sync::LazyLock;
+
+use heck::ToSnakeCase;
+use itertools::Itertools;
+use regex::bytes::Regex;
+
+fn compile(alternatives: &[&str]) -> Regex {
+    Regex::new(&format!("(?i-u){}", alternatives.join("|"))).expect("a valid pattern")
+}
+
+static RETIRED: LazyLock<Regex> = LazyLock::new(|| {
+    compile(&[
+        r"(^|[.,:;(\[*-])\s*(deprecated|obsolete|retired)\b",
+        r"\b(is|are|been|be|being|now|marked as) (deprecated|obsolete|obsoleted|retired)\b",
+        r"^\W*(reserved|internal|unused)\W*$",
+        r"\breserved (for (\w+ )?(future|internal)|(property|field|value)\b)",
+        r"\b(this|it|property|field|value) is reserved\b",
+        r"\b(internal (use|usage|only|purpose|property|field)|used internally|for future use|for microsoft use)",
+        r"\b(do not|don't|should not be) used?(\s*[.,;!]|\s*$| this)",
+        r"\bno longer (used|in use|supported|needed|has any effect)",
+        r"(^|[.,:;(]\s*|\b(is|are) )(currently )?not (currently |yet )?(in use|used|implemented|supported)( yet| currently| anymore)?\s*([.,;!)]|$)",
+        r"\bbackwards?.compatib",
+    ])
+});
+
+static OUTPUT: LazyLock<Regex> = LazyLock::new(|| {
+    compile(&[
+        r"(^|[.,:;(\[-])\s*(read.?only|output.only)\s*([.,:;)\]-]|$)",
+        r"\b(is|it's) (an? )?read.?only( (property|field|value))?\s*([.,;]|$| and)",
+        r"\b(system|server|service|auto).?(generated|populated|assigned) (unique|id|guid|value|property|field)",
+        r"\b(set|populated|filled( in)?|generated|assigned|computed) by the (server|service|system|platform|resource provider)\s*([.,;]|$)",
+        r"^gets (the|a|an|list)\b",
+    ])
+});
+
+static EXCUSE: LazyLock<Regex> = LazyLock::new(|| {
+    compile(&[r"support|deprecat|retire|\bonly\b|\bnot\b|n't\b|intentional|omit|exclud|remov|preview|invalid"])
+});
+
+/// Whether a description calls its subject deprecated, internal or reserved.
+pub fn is_retired(description: &str) -> bool {
+    RETIRED.is_match(description.as_bytes())
+}
+
+/// Whether a description says that the service fills the value in.
+pub fn is_output(description: &str) -> bool {
+    OUTPUT.is_match(description.as_bytes())
+}
+
+/// Whether a name is one that services give to what they report, though not every spec marks it read-only.
+pub fn is_named_like_output(name: &str) -> bool {
+    const EVENTS: [&str; 7] = ["created", "creation", "modified", "updated", "changed", "deleted", "deletion"];
+    const STAMPS: [&str; 9] = ["at", "on", "by", "time", "date", "timestamp", "utc", "type", "datetime"];
+    let words = words(name);
+    let words: Vec<&str> = words.iter().map(String::as_str).collect();
+    match words[..] {
+        ["etag"] | ["e", "tag"] | ["system", "data"] | ["resource", "guid"] | ["status"] => true,
+        [.., "provisioning", "state" | "status" | "error" | "errors"] => true,
+        ["current" | "effective" | "latest" | "last" | "error" | "errors" | "status", ..] => true,
+        [.., last] if EVENTS.contains(&last) => words.len() == 1 || STAMPS.contains(&words[0]),
+        [first, ref rest @ ..] => EVENTS.contains(&first) && rest.iter().all(|word| STAMPS.contains(word)),
+        [] => false,
+    }
+}
+
+/// Whether a comment on an argument accounts for a value that the argument doesn't take.
+pub fn excuses(comment: &str, value: &str) -> bool {
+    mentions(comment, value) || EXCUSE.is_match(comment.as_bytes())
+}
+
+/// Whether a sentence that names the value calls it deprecated.
+pub fn retires(description: &str, value: &str) -> bool {
+    description.split_inclusive(". ").any(|sentence| mentions(sentence, value) && is_retired(sentence))
+}
+
+/// As a word, or as the end of a constant's name.
+fn mentions(text: &str, value: &str) -> bool {
+    let value = folded(value);
+    let mut words = text.split(|letter: char| !letter.is_ascii_alphanumeric() && !"_-".contains(letter));
+    words.any(|word| folded(word).ends_with(&value))
+}
+
+/// A name without what Go's and JSON's spellings differ in.
+pub fn folded(name: &str) -> String {
+    name.chars().filter(char::is_ascii_alphanumeric).map(|letter| letter.to_ascii_lowercase()).collect()
+}
+
+pub fn words(name: &str) -> Vec<String> {
+    name.to_snake_case().split('_').map(str::to_owned).collect()
+}
+
+/// The first few, as code.
+pub fn listed(names: &[String]) -> String {
+    some_of(&names.iter().map(|name| format!("`{name}`")).collect_vec(), ", ")
+}
+
+pub fn some_of(items: &[String], separator: &str) -> String {
+    const MOST: usize = 4;
+    let rest = items.len().checked_sub(MOST).filter(|rest| *rest > 0).map(|rest| format!("and {rest} more"));
+    items.iter().take(MOST).chain(&rest).join(separator)
+}
