@@ -41,8 +41,8 @@ pub struct ItemConfig {
     pub api_version: ApiVersion,
     pub parent: ItemParent,
     pub operations: ItemOperations,
-    /// The property of a reply that holds the item's URL.
-    pub url: String,
+    /// The property of a reply that holds the item's URL. A setting has none.
+    pub url: Option<String>,
     pub overrides: Overrides,
 }
 
@@ -64,7 +64,8 @@ pub struct ItemOperations {
     pub create: String,
     pub read: String,
     pub update: Option<String>,
-    pub delete: String,
+    /// Without one, it is a setting.
+    pub delete: Option<String>,
     /// Polls a creation that goes on after its reply.
     pub pending: Option<String>,
     /// Reads a soft-deleted item.
@@ -119,7 +120,7 @@ struct ItemTable {
     api_version: ApiVersion,
     parent: ItemParent,
     operations: ItemOperations,
-    url: String,
+    url: Option<String>,
     #[serde(default)]
     omit: Vec<String>,
     #[serde(default)]

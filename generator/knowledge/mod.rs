@@ -16,7 +16,7 @@ mod resolved;
 mod secrets;
 
 pub use claim::{Basis, Claim, Claims};
-pub use declaration::{ItemConfig, ResourceConfig};
+pub use declaration::{ItemConfig, ItemOperations, ResourceConfig};
 pub use keys::KeyNeeds;
 pub use mutability::{Marks, Objection};
 pub use overrides::{KeyOverride, KeyRemoval, KeyVersion, Overrides, PropertyOverride, Unused};

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::detect::{Detector, Feature, Features, Identity, Key};
 use super::facts::{Fact, Facts, Index, Statement, Timeouts};
 use super::{Claim, Claims, Marks, Overrides, Properties, ResourceConfig, Unused, identity, keys};
-use crate::spec::model::{Api, PathTemplate, Resource, ResourceType, TypeName};
+use crate::spec::model::{Api, ApiVersion, PathTemplate, Resource, ResourceType, TypeName};
 
 /// All that is known besides the specs.
 #[derive(Clone)]
@@ -55,6 +55,18 @@ impl Knowledge {
 
     pub fn configured(&self) -> &[ResourceConfig] {
         &self.configured
+    }
+
+    pub fn facts(&self, name: &TypeName, version: &ApiVersion) -> Facts {
+        self.facts.of(name, version)
+    }
+
+    /// The name of the azurerm resource that stands for the type, without `azurerm_`.
+    pub fn azurerm_name(&self, name: &TypeName, version: &ApiVersion) -> Option<String> {
+        self.facts(name, version).all().iter().find_map(|fact| match &fact.statement {
+            Statement::Name(name) => Some(name.strip_prefix("azurerm_").unwrap_or(name).to_owned()),
+            _ => None,
+        })
     }
 
     /// With the overrides of the type's `[[resource]]`, whichever version that pins.
@@ -120,7 +132,7 @@ impl Resolved {
 
     /// Whether it exists as long as its parent does, if a fact says.
     pub fn is_setting(&self) -> Option<bool> {
-        self.statements().find_map(|said| if let Statement::Setting(flag) = said { Some(*flag) } else { None })
+        self.facts().is_setting()
     }
 
     /// For each operation the longest that any fact gives, since a wait that is too long costs least. What no more than

@@ -196,6 +196,13 @@ impl IdPlan {
     pub fn template(&self) -> String {
         [self.parent.as_str(), &self.own].concat()
     }
+
+    /// The template of the parent's ID without the fixed names at its end, such as `/blobServices/default`.
+    pub fn short_parent(&self) -> &str {
+        let (start, fixed) = self.parent.split_at(self.parent.rfind('}').map_or(0, |end| end + 1));
+        let is_child = fixed.starts_with('/') && fixed.matches('/').count() % 2 == 0 && !fixed.contains("/providers/");
+        if is_child && !start.is_empty() { start } else { &self.parent }
+    }
 }
 
 impl Placeholder {

@@ -22,33 +22,38 @@ pub fn plan_item(config: &ItemConfig, parent: &Resource, apis: &[Arc<Api>]) -> R
     let api = api.ok_or_else(|| Unused::new(&["api_version"], "the specs have no API of this version"))?;
     let optional = |key, id: &Option<String>| id.as_ref().map(|id| route(api, key, id)).transpose();
     let (create, create_path) = route(api, "create", &named.create)?;
-    let (read, _) = route(api, "read", &named.read)?;
-    let (delete, own) = route(api, "delete", &named.delete)?;
+    let (read, read_path) = route(api, "read", &named.read)?;
+    let (delete, delete_path) = optional("delete", &named.delete)?.unzip();
+    let (own_operation, own) = (delete.as_ref().unwrap_or(&read), delete_path.unwrap_or(read_path));
     let (update, update_path) = optional("update", &named.update)?.unzip();
 
     let bodies = Bodies { api, write: create.body().map(|body| body.schema), read: read.success_schema() };
     let endpoint =
         text_property(parent.api(), parent.path.get_body(), &config.parent.endpoint, &["parent", "endpoint"])?;
+    let url = config.url.as_ref().map(|url| text_property(api, bodies.read, url, &["url"]));
     let item = NestedItem {
         parent_type: parent.name.clone(),
         parent_api_version: parent.api().version.clone(),
         parent_argument: config.parent.argument.clone().unwrap_or_else(|| id::PARENT.to_owned()),
         endpoint,
-        url: text_property(api, bodies.read, &config.url, &["url"])?,
+        url: url.transpose()?.unwrap_or_default(),
         create: create_path,
         update: update_path,
         pending: optional("pending", &named.pending)?.map(|(_, path)| path),
         deleted: optional("read_deleted", &named.read_deleted)?.map(|(_, path)| path),
     };
-    let collection = delete.path.segments.iter().filter_map(Segment::as_literal).join("/");
+    let collection = own_operation.path.segments.iter().filter_map(Segment::as_literal).join("/");
     let type_name = TypeName::new(&format!("{}/{collection}", parent.name));
     let noun = names::noun(&type_name);
     let id = item_id(parent, own, &create)?;
 
     let mut leading = id::attributes(api, &id, &create, &item.parent_argument, &noun);
-    leading[0].description = format!("The URL of this version of the {noun}.").into();
-    leading.insert(1, id::exported("versionless_id", format!("The URL of the {noun}, without a version."), &create));
-    leading.insert(2, id::exported("version", format!("The current version of the {noun}."), &create));
+    if delete.is_some() {
+        leading[0].description = format!("The URL of this version of the {noun}.").into();
+        let versionless = format!("The URL of the {noun}, without a version.");
+        leading.insert(1, id::exported("versionless_id", versionless, &create));
+        leading.insert(2, id::exported("version", format!("The current version of the {noun}."), &create));
+    }
     let overrides = &config.overrides;
     let marks = Marks::new(api, update.as_deref().and_then(Operation::body).map(|body| body.schema));
     let known = Properties::new(api, bodies.write, marks, overrides);
@@ -56,7 +61,7 @@ pub fn plan_item(config: &ItemConfig, parent: &Resource, apis: &[Arc<Api>]) -> R
         name: &config.name,
         noun: &noun,
         bodies,
-        path: &delete.path,
+        path: &own_operation.path,
         leading,
         reserved: &[],
         known: &known,
@@ -64,7 +69,9 @@ pub fn plan_item(config: &ItemConfig, parent: &Resource, apis: &[Arc<Api>]) -> R
         keys: &[],
     };
     let (mut objects, mut findings) = root.plan();
-    find_in_replies(bodies, &mut objects[0]);
+    if delete.is_some() {
+        find_in_replies(bodies, &mut objects[0]);
+    }
     let patching = requests::patching(bodies, &known.marks, update.as_deref());
     let plan = ResourcePlan {
         name: config.name.clone(),
@@ -77,14 +84,14 @@ pub fn plan_item(config: &ItemConfig, parent: &Resource, apis: &[Arc<Api>]) -> R
         objects,
         patchable: patching.takes,
         patch_requires: patching.requires,
-        setting: false,
+        setting: delete.is_none(),
         container: false,
         preserved: findings.preserved,
         bare_not_found: false,
         fixed_parameters: Vec::new(),
         soft_delete: None,
         moved: Vec::new(),
-        operations: Operations { create, read, update, delete: Some(delete) },
+        operations: Operations { create, read, update, delete },
         item: Some(item),
         timeouts: Timeouts::default(),
         claims: findings.claims,

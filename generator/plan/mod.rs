@@ -24,6 +24,7 @@ pub mod outline;
 mod parameters;
 mod requests;
 mod resource;
+mod resource_name;
 mod root;
 #[cfg(test)]
 mod tests;
@@ -35,12 +36,14 @@ mod values;
 pub use attribute::{Attribute, IdentityBlock, KeyBlock, Presence, Role, Type, Validator};
 pub use item::plan_item;
 pub use moves::{moves, returns};
-pub use names::{default_name, distinct, singular, snake};
+pub use names::{distinct, singular, snake};
+pub use nature::is_setting;
 pub use note::{Note, NoteKind};
 pub use resource::{
     FixedParameter, IdPlan, Move, NestedItem, Object, ObjectId, Operations, Placed, Placeholder, ResourcePlan,
     SoftDelete,
 };
+pub use resource_name::{default_name, full_name, resource_name};
 
 use self::body::Bodies;
 use self::root::Root;
@@ -107,7 +110,7 @@ pub fn plan(resolved: &Resolved, name: Option<&str>) -> Outcome {
         objects,
         patchable: patching.takes,
         patch_requires: patching.requires,
-        setting: resolved.is_setting().unwrap_or_else(|| nature::is_setting(api, path, &id)),
+        setting: resolved.is_setting().unwrap_or_else(|| nature::looks_like_a_setting(api, path, &id)),
         container: nature::is_container(api, path),
         preserved: findings.preserved,
         bare_not_found: requests::has_bare_not_found(read),

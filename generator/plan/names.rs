@@ -4,7 +4,6 @@ use std::cell::RefCell;
 use std::sync::LazyLock;
 
 use heck::ToSnakeCase;
-use itertools::Itertools;
 use regex::{Captures, Regex};
 use rustc_hash::FxHashMap;
 
@@ -12,7 +11,7 @@ use crate::files::is_device_name;
 use crate::spec::model::TypeName;
 
 /// Leaves room for a prefix and an extension within the 255 bytes of a file name.
-const LONGEST: usize = 150;
+pub(super) const LONGEST: usize = 150;
 
 /// ASCII snake_case. It is empty if `text` has no letter or digit, and may start with a digit.
 pub fn snake(text: &str) -> String {
@@ -80,14 +79,6 @@ pub fn noun(type_name: &TypeName) -> String {
     identifier(singular(&snake(type_name.segments().last().unwrap_or_default())), "resource")
 }
 
-/// The service, then the singular type segments: `eventhub_namespace`.
-pub fn default_name(type_name: &TypeName) -> String {
-    let segments = type_name.segments().map(|segment| singular(&snake(segment))).filter(|word| !word.is_empty());
-    let mut name = std::iter::once(service(type_name)).chain(segments).join("_");
-    name.truncate(LONGEST);
-    name.trim_end_matches('_').to_owned()
-}
-
 /// Puts `noun` in front of a name that doesn't start with a letter.
 pub fn identifier(name: String, noun: &str) -> String {
     match name.as_str() {
@@ -128,21 +119,6 @@ mod tests {
             ("größe\"*/\n", "gr_e"),
         ] {
             assert_eq!(snake(spelled), name);
-        }
-    }
-
-    #[test]
-    fn default_names_are_singular_and_safe_as_file_names() {
-        for (type_name, name) in [
-            ("Microsoft.EventHub/namespaces", "eventhub_namespace"),
-            ("Microsoft.Cache/redis/accessPolicies", "cache_redis_access_policy"),
-            ("Microsoft.Network/publicIPAddresses", "network_public_ip_address"),
-            ("Microsoft.StorageCache/caches", "storagecache_cache"),
-            ("Microsoft.ApiManagement/service/apis", "apimanagement_service_api"),
-            ("Oracle.Database/autonomousDatabases", "oracledatabase_autonomous_database"),
-            ("Microsoft.Aux/../5g", "azureaux_5g"),
-        ] {
-            assert_eq!(default_name(&TypeName::new(type_name)), name);
         }
     }
 }

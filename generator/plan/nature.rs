@@ -2,15 +2,22 @@
 
 use super::body::PROPERTIES;
 use super::{IdPlan, id, names};
-use crate::spec::model::{Api, Method, Parameter, PathTemplate, ResourcePath, Segment};
+use crate::knowledge::Knowledge;
+use crate::spec::model::{Api, Method, Parameter, PathTemplate, Resource, ResourcePath, Segment};
 
 /// Members of a reply that describe a value which the service already has.
 const DESCRIBES_A_VALUE: [&str; 2] = ["defaultValue", "allowedValues"];
 /// The last words of collections whose members nobody makes.
 const KINDS_OF_SETTING: [&str; 4] = ["settings", "configurations", "configs", "quotas"];
 
-/// Whether it may exist as soon as its parent does.
-pub fn is_setting(api: &Api, path: &ResourcePath, id: &IdPlan) -> bool {
+/// Whether it may exist as soon as its parent does: by a fact, else by its shape.
+pub fn is_setting(knowledge: &Knowledge, resource: &Resource) -> bool {
+    let (api, path) = (resource.api(), &resource.path);
+    let by_shape = || id::plan(api, path).is_ok_and(|id| looks_like_a_setting(api, path, &id));
+    knowledge.facts(&resource.name, &api.version).is_setting().unwrap_or_else(by_shape)
+}
+
+pub fn looks_like_a_setting(api: &Api, path: &ResourcePath, id: &IdPlan) -> bool {
     let Some(name) = id.placeholders.iter().find(|placeholder| placeholder.name == id::NAME) else { return true };
     path.put.path_parameter(&name.parameter).is_some_and(|name| is_predetermined(api, name))
         || (only_updates(path) && !is_deployed(api, path))

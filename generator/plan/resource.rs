@@ -137,7 +137,7 @@ pub struct NestedItem {
     pub parent_argument: String,
     /// The property of the parent that holds its endpoint.
     pub endpoint: PropertyPath,
-    /// The property of a reply that holds the item's URL, version included.
+    /// The property of a reply that holds the item's URL, version included. Empty for a setting.
     pub url: PropertyPath,
     /// The path of the create operation. Like the others, a template with `{name}` and perhaps `{version}`.
     pub create: String,

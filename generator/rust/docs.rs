@@ -242,13 +242,17 @@ fn type_name(plan: &ResourcePlan, kind: &Type) -> String {
 
 fn remarks(plan: &ResourcePlan, attribute: &Attribute) -> Vec<String> {
     let mut remarks = limits(&attribute.validators);
+    let short = plan.id.short_parent();
+    if attribute.role == Role::IdPart && attribute.name == "parent_id" && short != plan.id.parent {
+        remarks.push(format!("Its last part, {}, may be left out.", code(&plan.id.parent[short.len()..])));
+    }
     if let Role::Key(block) = &attribute.role {
         remarks.extend(key_remarks(block).map(str::to_owned));
     }
     let whose = if matches!(attribute.role, Role::Parameter { .. }) { "The" } else { "Azure's" };
     remarks.extend(attribute.default.iter().map(|json| format!("{whose} default is {}.", code(&json.to_string()))));
     remarks.extend(attribute.shared.then(|| "Items that other resources add are left alone.".to_owned()));
-    let is_of_version = plan.item.is_some() && matches!(attribute.role, Role::Field);
+    let is_of_version = plan.item.is_some() && !plan.setting && matches!(attribute.role, Role::Field);
     let effect = match attribute.role {
         _ if is_of_version => "makes a new version",
         Role::Key(_) => "in more than the key's version replaces the resource",

@@ -78,7 +78,10 @@ impl<'a> Subject<'a> {
             File::generated(format!("{module}/tests.rs"), generated_tests::module(self)),
         ];
         files.extend(docs::files(self)?);
-        files.extend(acceptance::files(self, parent)?);
+        // An item's setting can't be made without that item, which has a test of its own.
+        if self.plan.item.is_none() || !self.plan.setting {
+            files.extend(acceptance::files(self, parent)?);
+        }
         Ok(files)
     }
 }

@@ -49,6 +49,18 @@ impl IdFormat {
         (!self.parent.is_empty()).then_some(Self::new(self.parent))
     }
 
+    /// The fixed names at the end of the parent's ID, such as `/blobServices/default`. A configuration may omit them.
+    pub(crate) fn implied(&self) -> &'static str {
+        let fixed = self.parent.rfind('}').map_or("", |end| &self.parent[end + 1..]);
+        let is_child = fixed.starts_with('/') && fixed.matches('/').count() % 2 == 0 && !fixed.contains("/providers/");
+        if is_child { fixed } else { "" }
+    }
+
+    /// The form of the parent's IDs without what is [`Self::implied`].
+    pub(crate) fn short_parent(&self) -> IdFormat {
+        Self::new(&self.parent[..self.parent.len() - self.implied().len()])
+    }
+
     /// The part of the ID that follows the parent's.
     pub(crate) fn own_template(&self) -> &'static str {
         self.own
@@ -76,7 +88,7 @@ impl IdFormat {
     /// The ID under `parent` with these values for the [`Self::placeholders`].
     #[doc(hidden)]
     pub fn join(&self, parent: &str, values: &[&str]) -> Result<String, IdError> {
-        let id = [parent.trim_end_matches('/'), &fill(self.own, values)].concat();
+        let id = [&completed(parent, self.implied()), &*fill(self.own, values)].concat();
         let whole = |((_, single), value): ((&str, bool), &&str)| !single || is_segment(value);
         if !self.placeholders().zip(values).all(whole) {
             return Err(mismatch(&id, &self.template()));
@@ -87,6 +99,13 @@ impl IdFormat {
     fn template(&self) -> String {
         [self.parent, self.own].concat()
     }
+}
+
+/// A parent's ID that ends in what is `implied`.
+pub(crate) fn completed(parent: &str, implied: &str) -> String {
+    let parent = parent.trim_end_matches('/');
+    let has_it = parent.to_ascii_lowercase().ends_with(&implied.to_ascii_lowercase());
+    [parent, if has_it { "" } else { implied }].concat()
 }
 
 fn mismatch(id: &str, template: &str) -> IdError {

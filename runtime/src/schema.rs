@@ -120,6 +120,8 @@ pub struct Attribute {
     pub(crate) shared: bool,
     pub(crate) irreversible: bool,
     pub(crate) identifiers: &'static [&'static str],
+    /// The end of a parent's ID that means the same whether it is written or not.
+    pub(crate) implied: &'static str,
 }
 
 impl Attribute {
@@ -143,6 +145,7 @@ impl Attribute {
             shared: false,
             irreversible: false,
             identifiers: &[],
+            implied: "",
         }
     }
 

@@ -12,7 +12,7 @@ mod provider {
         let types =
             ["Microsoft.EventHub/namespaces", "Microsoft.ContainerService/managedClusters", "Microsoft.Cdn/profiles"];
         let tests = Project::to_build("three", &support::corpus(), &types).lint_and_test();
-        for resource in ["eventhub_namespace", "containerservice_managed_cluster", "cdn_profile"] {
+        for resource in ["eventhub_namespace", "kubernetes_cluster", "cdn_profile"] {
             let prefix = format!("{resource}::tests::example_");
             assert!(tests.iter().any(|name| name.starts_with(&prefix)), "no example of {resource} among {tests:?}");
         }

@@ -139,7 +139,7 @@ fn a_type_has_a_name_timeouts_identities_and_a_lock() {
     };
     let locks = "locks.ByID(api.NewWidgetID(id.Subscription, id.Group, id.WidgetName).ID())";
     let scene = Scene::new(&[widget, FREE, Resource { create: locks, ..PART }, Resource { name: "piece", ..PART }]);
-    assert_eq!(scene.facts("name"), ["widgets azurerm_widget"]);
+    assert_eq!(scene.facts("name"), ["widgets azurerm_widget", "parts azurerm_part"]);
     assert_eq!(scene.facts("timeouts"), ["widgets create=120m"]);
     assert_eq!(scene.facts("identity"), ["widgets user"]);
     assert_eq!(scene.facts("lock"), ["parts Contoso.Factory/widgets"]);

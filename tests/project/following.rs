@@ -85,7 +85,7 @@ fn c17_counts_and_support_are_those_of_each_target() {
     let project = samples();
     let summary = project.run("regen").exits(0).stdout;
     let with_go = project.read(LOCK).matches(".go_sdk]").count();
-    assert_has(&summary, &format!("12 resources for rust and {with_go} resources for azurerm"));
+    assert_has(&summary, &format!("13 resources for rust and {with_go} resources for azurerm"));
 
     let support = || project.run("scan Microsoft.Cdn/profiles --format json").json()["resources"][0]["support"].clone();
     assert_ne!(support()["azurerm"], "blocked");

@@ -1,5 +1,6 @@
 //! `init`, `add` and `regen`, as a maintainer runs them.
 
+mod adding;
 mod baselines;
 mod configuration;
 mod editing;

@@ -16,5 +16,6 @@ mod logs;
 mod recipes;
 mod safety;
 mod secrets;
+mod settings;
 mod state;
 mod vault_reports;

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::{Claim, Witness};
 use crate::azurerm::arguments::{Lock, Phase, Request, Target, UrlPart};
 use crate::knowledge::facts::{IdentityKinds, Statement, Timeouts};
+use crate::plan;
 use crate::spec::model::{Method, PropertyPath, TypeName};
 
 pub fn claims<'a>(witnesses: &'a [Witness<'a>]) -> Vec<Claim<'a>> {
@@ -22,12 +23,24 @@ pub fn claims<'a>(witnesses: &'a [Witness<'a>]) -> Vec<Claim<'a>> {
     claims
 }
 
-/// Of several resources, the one whose name the others extend. Those for one kind each don't name the type.
+/// Of several resources, the one whose words all the others have too, else the only one that is called as the type
+/// is. Those for one kind each don't name the type.
 fn name<'a>(resources: &[&'a Witness<'a>]) -> Option<Claim<'a>> {
-    let first = resources.first().filter(|it| it.mapping.owned || is_never_deleted(it))?;
-    let name = &first.resource.name;
-    let is_general = resources[1..].iter().all(|other| other.resource.name.starts_with(&format!("{name}_")));
-    is_general.then(|| first.claim_of_type(Statement::Name(name.clone())))
+    let is_general = |one: &&&Witness| {
+        resources.iter().all(|other| {
+            let mut words = other.resource.name.split('_');
+            one.resource.name.split('_').all(|word| words.any(|other| other == word))
+        })
+    };
+    let noun = plan::singular(&plan::snake(resources.first()?.type_name().segments().last()?)).replace('_', "");
+    let joined = |witness: &Witness| witness.resource.name.replace('_', "");
+    let namesake = || {
+        let only = resources.iter().filter(|it| joined(it).contains(&noun)).exactly_one().ok();
+        only.filter(|it| joined(it).ends_with(&noun))
+    };
+    let chosen = resources.iter().find(is_general).or_else(namesake);
+    let chosen = chosen.filter(|it| it.mapping.owned || is_never_deleted(it))?;
+    Some(chosen.claim_of_type(Statement::Name(chosen.resource.name.clone())))
 }
 
 /// The longest of each, since one that is too short fails an operation that would succeed.

@@ -5,6 +5,7 @@ use json_patch::merge;
 use serde_json::{Value, json};
 
 use super::items::{Call, Collection};
+use crate::emulator::http::Refusal;
 use crate::emulator::values::unix_time;
 
 const RETENTION_DAYS: u64 = 90;
@@ -82,6 +83,32 @@ pub fn rotation(bundle: &Value) -> Value {
     let bits = bundle["key"]["n"].as_str().map(|modulus| modulus.len() * 6 / 8 * 8);
     merge(&mut given, &json!({ "key": { "key_size": bits }, "attributes": null }));
     given
+}
+
+/// A key has a policy from the start, which only gives notice of its expiry. A policy without that gets it too.
+pub fn rotation_policy(call: &Call, given: Option<&Value>) -> Value {
+    let mut policy = json!({ "attributes": {} });
+    if let Some(given) = given {
+        merge(&mut policy, given);
+        policy["id"] = format!("{}/rotationpolicy", call.url(call.collection)).into();
+    }
+    let mut actions = policy["lifetimeActions"].as_array().cloned().unwrap_or_default();
+    let notifies =
+        |action: &Value| action["action"]["type"].as_str().is_some_and(|it| it.eq_ignore_ascii_case("Notify"));
+    if !actions.iter().any(notifies) {
+        actions.push(json!({ "trigger": { "timeBeforeExpiry": "P30D" }, "action": { "type": "Notify" } }));
+    }
+    policy["lifetimeActions"] = actions.into();
+    policy
+}
+
+/// As terraform-provider-azurerm notes, a vault refuses even its own default for this.
+pub fn check_rotation_policy(given: &Value) -> Result<(), Refusal> {
+    let mut actions = given["lifetimeActions"].as_array().into_iter().flatten();
+    if given["attributes"]["expiryTime"].is_null() && actions.any(|it| it["trigger"]["timeBeforeExpiry"].is_string()) {
+        return Err(Refusal::new(400, "BadParameter", "A trigger before expiry needs an expiryTime."));
+    }
+    Ok(())
 }
 
 /// Tags are replaced whole. The vault takes a null for an absent value, so nothing is removed.

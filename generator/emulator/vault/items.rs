@@ -8,6 +8,8 @@ use uuid::Uuid;
 use super::bundles;
 use crate::emulator::http::{Answer, Refusal, Reply, Request};
 
+const ROTATION_POLICY: &str = "rotationpolicy";
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Collection {
     Key,
@@ -55,6 +57,8 @@ impl Call<'_> {
     /// The permission that it needs, as an access policy spells it.
     pub fn action(&self) -> &str {
         match (self.request.method.as_str(), self.rest) {
+            ("GET", ROTATION_POLICY) => "getrotationpolicy",
+            ("PUT", ROTATION_POLICY) => "setrotationpolicy",
             ("GET", rest) if self.name.is_empty() || rest == "versions" => "list",
             ("GET", _) => "get",
             ("DELETE", _) if self.of_deleted => "purge",
@@ -91,6 +95,8 @@ struct Item {
     unsettled: u16,
     /// How many more polls find a certificate unissued.
     pending: u16,
+    /// What was last given as a key's rotation policy.
+    rotation_policy: Option<Value>,
 }
 
 impl Items {
@@ -125,6 +131,13 @@ impl Items {
             ("DELETE", "", false) => self.set_deleted(call, true, bundles::deleted(call, latest)),
             ("POST", "rotate", false) => return Ok(self.add_version(call, &bundles::rotation(&latest))),
             ("GET", "versions", false) => page(item.versions.iter().map(|(_, bundle)| bundle)),
+            ("GET" | "PUT", ROTATION_POLICY, false) => {
+                if method == "PUT" {
+                    bundles::check_rotation_policy(&call.body)?;
+                    item.rotation_policy = Some(call.body.clone());
+                }
+                bundles::rotation_policy(call, item.rotation_policy.as_ref())
+            }
             ("GET", "policy", false) => latest["policy"].clone(),
             ("GET", "pending", false) => {
                 let issued = item.pending == 0 && !bundles::awaits_signature(&latest);

@@ -93,6 +93,13 @@ impl Facts {
         &self.ranked
     }
 
+    /// Whether it exists as long as its parent does, if a fact says.
+    pub fn is_setting(&self) -> Option<bool> {
+        self.ranked
+            .iter()
+            .find_map(|fact| if let Statement::Setting(flag) = fact.statement { Some(flag) } else { None })
+    }
+
     /// Those about the property at `path`, and those `within` it that are accepted, given the rest of their path.
     pub fn about(&self, path: &PropertyPath, within: impl Fn(&str, &Statement) -> bool) -> Vec<&Fact> {
         if self.ranked.is_empty() {

@@ -10,7 +10,7 @@ use std::path::{Component, PathBuf};
 pub use file::{ConfigFile, Setting, append, replace};
 use serde::Deserialize;
 pub use silence::silences;
-pub use validate::{PROVIDER_NAME_RULE, is_provider_name};
+pub use validate::{PROVIDER_NAME_RULE, is_name, is_provider_name};
 
 use crate::azurerm::regen::AzurermTarget;
 use crate::knowledge::{ItemConfig, ResourceConfig};

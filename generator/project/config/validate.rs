@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Config, Setting};
 use crate::azurerm::regen::AzurermTarget;
 use crate::files::is_device_name;
-use crate::knowledge::Overrides;
+use crate::knowledge::{ItemOperations, Overrides};
 use crate::spec::model::TypePatterns;
 
 /// Leaves room for a prefix and an extension within the 255 bytes of a file name.
@@ -56,7 +56,15 @@ pub fn check(config: &Config) -> Result<(), Fault> {
         }
     }
     for (index, item) in config.items.iter().enumerate() {
-        let setting = Setting::entry("item", index).join(&["parent", "argument"]);
+        let entry = Setting::entry("item", index);
+        let ItemOperations { delete, update, pending, read_deleted, .. } = &item.operations;
+        let is_whole = match delete {
+            Some(_) => item.url.is_some(),
+            None => [&item.url, update, pending, read_deleted].iter().all(|setting| setting.is_none()),
+        };
+        let help = "Give both. Only a setting has neither, and no operations but `create` and `read`.";
+        require(is_whole, entry.clone(), format!("`{}` lacks `url` or `operations.delete`", item.name), help)?;
+        let setting = entry.join(&["parent", "argument"]);
         if let Some(argument) = &item.parent.argument {
             check_name(argument, setting.clone())?;
             let is_distinct = argument.ends_with("_id") && argument != "versionless_id";
@@ -107,10 +115,13 @@ fn check_overrides(overrides: &Overrides, entry: &Setting) -> Result<(), Fault> 
     Ok(())
 }
 
+pub fn is_name(name: &str) -> bool {
+    name.split('_').all(is_word) && starts_well(name) && !is_device_name(name)
+}
+
 fn check_name(name: &str, setting: Setting) -> Result<(), Fault> {
-    let is_valid = name.split('_').all(is_word) && starts_well(name) && !is_device_name(name);
     let help = "Use lower-case letters, digits and single underscores, start with a letter, and avoid Windows device names like `aux`.";
-    require(is_valid, setting, format!("`{}` is not a valid name", name.escape_debug()), help)
+    require(is_name(name), setting, format!("`{}` is not a valid name", name.escape_debug()), help)
 }
 
 pub const PROVIDER_NAME_RULE: &str = "Use lower-case letters and digits, and start with a letter.";

@@ -153,6 +153,18 @@ impl Specs {
         all.filter(|api| api.version == *version).collect()
     }
 
+    /// The versions that the folders of a namespace's data plane are named after.
+    pub fn data_plane_versions(&self, namespace: &str) -> Vec<ApiVersion> {
+        // The source may be the service's own folder, whose name is then not among the folders'.
+        let service = namespace.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
+        let is_of_service = |folder: &&Folder| {
+            self.tree.root.join(&folder.name).to_string_lossy().to_ascii_lowercase().contains(&service)
+        };
+        let folders = self.folders.iter().filter(|folder| folder.is_data_plane()).filter(is_of_service);
+        let labels = folders.map(|folder| &folder.label).filter(|label| label.contains(|c: char| c.is_ascii_digit()));
+        labels.unique().map(|label| ApiVersion::new(label)).collect()
+    }
+
     /// A file's text, without a byte-order mark. Nothing outside the source is read.
     pub fn read_text(&self, file: &str) -> Result<String> {
         Ok(self.tree.read_named(file)?)

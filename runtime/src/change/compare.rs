@@ -3,7 +3,7 @@
 use azure_core::time::parse_rfc3339;
 use uuid::Uuid;
 
-use crate::id::is_resource_id;
+use crate::id::{completed, is_resource_id};
 use crate::identity::Kinds;
 use crate::key::{KEY_ID, KeyShape};
 use crate::key_url::KeyUrl;
@@ -65,6 +65,9 @@ fn same_text(attribute: &Attribute, kind: Type, left: &str, right: &str) -> bool
         Type::Json => parse_json(left).is_some_and(|left| Some(left) == parse_json(right)),
         Type::Location => folded(left).replace(' ', "") == folded(right).replace(' ', ""),
         _ if attribute.sensitive => false,
+        _ if !attribute.implied.is_empty() => {
+            folded(&completed(left, attribute.implied)) == folded(&completed(right, attribute.implied))
+        }
         _ if is_resource_id(left) && !matches!(attribute.role, Role::Address) => same_id(&folded(left), &folded(right)),
         _ if ignores_case(attribute) || Uuid::try_parse(left).is_ok() => folded(left) == folded(right),
         _ => parse_rfc3339(left).is_ok_and(|left| parse_rfc3339(right).is_ok_and(|right| left == right)),

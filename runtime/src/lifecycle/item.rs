@@ -55,6 +55,9 @@ impl Lifecycle for Item {
     /// A change that PATCH can't make gives a new version, of which only the name is known.
     fn plan(&self, config: &Value, prior: &Value, memory: &Memory) -> Plan {
         let schema = self.schema();
+        if self.subject.resource.is_setting {
+            return self.subject.plan(config, prior, memory);
+        }
         let mut plan = version::plan_in_place(&schema, config, prior, memory);
         if prior.is_null() || config.is_null() {
             return plan;
@@ -102,6 +105,9 @@ impl Lifecycle for Item {
     }
 
     async fn create(&self, client: &Client, apply: &Apply) -> Result<Written> {
+        if self.subject.resource.is_setting {
+            return self.take_over(client, apply).await;
+        }
         let plane = self.existing_plane(client, apply).await?;
         let found = plane.send(Method::Get, plane.own, None).await?;
         if found.is_success() || found.has_code("Disabled") {
@@ -125,6 +131,9 @@ impl Lifecycle for Item {
     }
 
     async fn update(&self, client: &Client, apply: &Apply) -> Result<Written> {
+        if self.subject.resource.is_setting {
+            return self.rewrite(client, apply).await;
+        }
         let Apply { id, config, prior, planned, memory } = *apply;
         let schema = self.schema();
         let plane = self.existing_plane(client, apply).await?;
@@ -160,8 +169,11 @@ impl Lifecycle for Item {
         Ok(self.confirm(client, apply, [&wanted, &before], got, &change))
     }
 
-    async fn delete(&self, client: &Client, id: &str, prior: &Value, _: &Memory) -> Result<()> {
+    async fn delete(&self, client: &Client, id: &str, prior: &Value, memory: &Memory) -> Result<()> {
         let Some(plane) = self.plane(client, id, prior).await? else { return Ok(()) };
+        if self.subject.resource.is_setting {
+            return self.put_back(&plane, prior, memory).await;
+        }
         let response = plane.send(Method::Delete, plane.own, None).await?;
         let was_gone = plane.says_gone(&response);
         let reply = if was_gone { Json::Null } else { response.success()?.body };
@@ -184,7 +196,7 @@ impl Lifecycle for Item {
 
 impl Item {
     /// Compares the reply to a write with what was `wanted`.
-    fn confirm(
+    pub(super) fn confirm(
         &self,
         client: &Client,
         apply: &Apply,
@@ -224,7 +236,7 @@ impl Item {
         Ok(Some(Plane::new(client, self.subject.resource, endpoint, address)))
     }
 
-    async fn existing_plane<'a>(&self, client: &'a Client, apply: &Apply<'_>) -> Result<Plane<'a>> {
+    pub(super) async fn existing_plane<'a>(&self, client: &'a Client, apply: &Apply<'_>) -> Result<Plane<'a>> {
         let (parent, _) = self.subject.resource.id.split(apply.id)?;
         self.endpoints.forget_absence(&parent).await;
         self.plane(client, apply.id, apply.prior).await?.ok_or_else(|| Error::new(format!("{parent} does not exist.")))
@@ -232,6 +244,9 @@ impl Item {
 
     fn values(&self, id: &str, reply: &Json) -> Result<Value> {
         let mut values = self.subject.flatten(id, reply)?;
+        if self.subject.resource.is_setting {
+            return Ok(values);
+        }
         let url = Reply::new(reply).text(self.routes.url).map(|url| url.trim_end_matches('/'));
         let url = url.ok_or_else(|| Error::new(format!("The reply for {id} lacks {}.", self.routes.url)))?;
         let depth = self.subject.resource.id.own_template().matches('/').count();

@@ -9,7 +9,7 @@ use super::subject::{already_exists, name_is_held, path_of, purge_is_forbidden};
 use super::write::Write;
 use super::{Apply, Lifecycle, Subject, Written, container, setting};
 use crate::azure::{Client, Settings};
-use crate::change::{self, Memory, Plan};
+use crate::change::{Memory, Plan};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::hooks::AnyHooks;
 use crate::model::{Body, Json, Reply};
@@ -46,13 +46,7 @@ impl Lifecycle for Managed {
     }
 
     fn plan(&self, config: &Value, prior: &Value, memory: &Memory) -> Plan {
-        let mut plan = change::plan(&self.schema(), config, prior, memory);
-        if self.0.resource.is_setting && prior.is_null() && !config.is_null() {
-            let detail =
-                "Azure may have made it with its parent. If so, this create takes it over, and a destroy puts it back.";
-            plan.diagnostics.push(Diagnostic::warning("This takes over a setting", detail));
-        }
-        plan
+        self.0.plan(config, prior, memory)
     }
 
     fn id(&self, state: &Value, settings: &Settings) -> Result<String> {

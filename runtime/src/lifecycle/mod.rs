@@ -4,6 +4,7 @@ mod client_ids;
 mod companion;
 mod container;
 mod item;
+mod item_setting;
 mod managed;
 mod plane;
 mod remote;

@@ -70,7 +70,13 @@ impl<'a> Plane<'a> {
     /// Whether a reply says that the item is gone, as in `SecretNotFound`. A stale name leads to a
     /// front end that answers 404 about the parent, which is for Resource Manager to tell.
     pub fn says_gone(&self, response: &Response) -> bool {
-        let noun = self.own.rsplit('/').nth(1).unwrap_or_default().trim_end_matches('s');
+        let noun = self
+            .own
+            .split("/{")
+            .next()
+            .and_then(|start| start.rsplit('/').next())
+            .unwrap_or_default()
+            .trim_end_matches('s');
         let is_about_item = |code: &str| {
             ["", "Resource", noun].iter().any(|noun| code.eq_ignore_ascii_case(&format!("{noun}NotFound")))
         };

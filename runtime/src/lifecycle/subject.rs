@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use crate::azure::{Client, Settings};
+use crate::change::{self, Memory, Plan};
 use crate::diagnostic::{Diagnostic, Error, Path, Result};
 use crate::hooks::AnyHooks;
 use crate::id::{IdFormat, is_segment};
 use crate::model::Json;
 use crate::resource::Resource;
-use crate::schema::{Role, Schema};
+use crate::schema::{Attribute, Role, Schema};
 use crate::timeouts;
 use crate::value::Value;
 
@@ -45,8 +46,23 @@ impl Subject {
 
     /// The declared attributes, and `timeouts`.
     pub fn schema(&self) -> Schema {
-        let attributes = self.resource.attributes.iter().copied().chain([timeouts::OF_RESOURCE]);
-        Schema { attributes: attributes.collect(), role: Role::Plain }
+        let attributes = self.resource.attributes.iter().map(|&attribute| match attribute.role {
+            Role::Address if attribute.name == self.resource.parent_argument() => {
+                Attribute { implied: self.resource.id.implied(), ..attribute }
+            }
+            _ => attribute,
+        });
+        Schema { attributes: attributes.chain([timeouts::OF_RESOURCE]).collect(), role: Role::Plain }
+    }
+
+    pub fn plan(&self, config: &Value, prior: &Value, memory: &Memory) -> Plan {
+        let mut plan = change::plan(&self.schema(), config, prior, memory);
+        if self.resource.is_setting && prior.is_null() && !config.is_null() {
+            let detail =
+                "Azure may have made it with its parent. If so, this create takes it over, and a destroy puts it back.";
+            plan.diagnostics.push(Diagnostic::warning("This takes over a setting", detail));
+        }
+        plan
     }
 
     /// The ID that the arguments spell.
@@ -69,7 +85,8 @@ impl Subject {
                 found.push(invalid(name, "must be one segment of a path: not empty, `.` or `..`, and without `/`"));
             }
         }
-        found.extend(format.parent().and_then(|parent| check_id(parent, self.resource.parent_argument(), config)));
+        let check = |parent| check_id(parent, self.resource.parent_argument(), config);
+        found.extend(format.parent().and_then(check).and_then(|_| check(format.short_parent())));
         found
     }
 }

@@ -35,6 +35,11 @@ api_version = "2023-05-01"
 name = "immutability_policy"
 
 [[resource]]
+type = "Microsoft.Storage/storageAccounts/blobServices/containers"
+api_version = "2023-05-01"
+name = "storage_container"
+
+[[resource]]
 type = "Microsoft.Consumption/budgets"
 api_version = "2023-05-01"
 name = "budget"

@@ -5,7 +5,13 @@ use armsmith_runtime::Resource;
 pub mod key_vault;
 pub mod key_vault_certificate;
 pub mod key_vault_key;
+pub mod key_vault_key_rotation_policy;
 pub mod key_vault_secret;
 
-pub static RESOURCES: &[&Resource] =
-    &[&key_vault::RESOURCE, &key_vault_certificate::RESOURCE, &key_vault_key::RESOURCE, &key_vault_secret::RESOURCE];
+pub static RESOURCES: &[&Resource] = &[
+    &key_vault::RESOURCE,
+    &key_vault_certificate::RESOURCE,
+    &key_vault_key::RESOURCE,
+    &key_vault_key_rotation_policy::RESOURCE,
+    &key_vault_secret::RESOURCE,
+];

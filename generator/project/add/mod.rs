@@ -1,0 +1,105 @@
+//! Adds resources and items to the configuration, or moves their pins.
+
+mod items;
+mod names;
+
+use miette::{Result, bail};
+use toml_edit::{Table, value};
+
+pub use self::items::{DataPlanes, KnownItem, WantedItem};
+use self::names::Names;
+use super::Project;
+use crate::project::config;
+use crate::spec::model::{ApiVersion, Listing, TypeName};
+
+pub enum Added {
+    New { name: String },
+    Moved { name: String, from: ApiVersion },
+    Present { name: String, version: ApiVersion },
+}
+
+/// A configured resource or item: its index, its name and its version.
+type Entry<'a> = (usize, &'a str, &'a ApiVersion);
+
+/// The changes to one array of tables.
+#[derive(Default)]
+struct Edits<'a> {
+    tables: Vec<Table>,
+    moves: Vec<(usize, &'a ApiVersion)>,
+}
+
+impl Project {
+    /// Each listing comes with whether its version was asked for, and so replaces a configured one.
+    /// The results are those of the resources, then those of the items.
+    pub fn add(&self, resources: &[(&Listing, bool)], items: &[WantedItem]) -> Result<Vec<Added>> {
+        let config = self.config();
+        let of_type = |name: &TypeName| -> Vec<Entry> {
+            let entries = config.resources.iter().enumerate().filter(|(_, entry)| entry.type_name == *name);
+            entries.map(|(index, entry)| (index, entry.name.as_str(), &entry.api_version)).collect()
+        };
+        let mut names = Names::new(config);
+        let (mut of_resources, mut of_items) = (Edits::default(), Edits::default());
+
+        let mut item_results = Vec::new();
+        for item in items {
+            let entries = config.items.iter().enumerate().filter(|(_, entry)| item.known.is(entry));
+            let entries: Vec<Entry> = entries.map(|(index, it)| (index, it.name.as_str(), &it.api_version)).collect();
+            item_results.push(of_items.add(&item.known.type_name, &item.version, item.is_exact, &entries, || {
+                let name = names.claim(&item.known.config.name);
+                (item.table(&name), name)
+            })?);
+        }
+
+        let new = resources.iter().map(|(listing, _)| *listing).filter(|listing| of_type(&listing.name).is_empty());
+        let new_names = names.of_types(&self.knowledge, new);
+        let mut results = Vec::new();
+        for &(Listing { name: type_name, version, .. }, is_exact) in resources {
+            results.push(of_resources.add(type_name, version, is_exact, &of_type(type_name), || {
+                let name = &new_names[type_name];
+                let settings = [("type", type_name.as_str()), ("api_version", version.as_str()), ("name", name)];
+                (Table::from_iter(settings.map(|(key, text)| (key, value(text)))), name.clone())
+            })?);
+        }
+
+        self.file.edit(|document| {
+            for (array, Edits { tables, moves }) in [("resource", of_resources), ("item", of_items)] {
+                for (index, version) in moves {
+                    config::replace(&mut document[array][index]["api_version"], version.as_str());
+                }
+                tables.into_iter().for_each(|table| config::append(document, array, table));
+            }
+        })?;
+        results.extend(item_results);
+        Ok(results)
+    }
+}
+
+impl<'a> Edits<'a> {
+    /// `entries` are those that the type has. `declare` gives the table of a new one, and its name.
+    fn add(
+        &mut self,
+        type_name: &TypeName,
+        version: &'a ApiVersion,
+        is_exact: bool,
+        entries: &[Entry],
+        declare: impl FnOnce() -> (Table, String),
+    ) -> Result<Added> {
+        let present = entries.iter().find(|(.., pinned)| !is_exact || *pinned == version);
+        Ok(match (present, entries) {
+            (Some(&(_, name, pinned)), _) => Added::Present { name: name.to_owned(), version: pinned.clone() },
+            (None, []) => {
+                let (table, name) = declare();
+                self.tables.push(table);
+                Added::New { name }
+            }
+            (None, &[(index, name, pinned)]) => {
+                self.moves.push((index, version));
+                Added::Moved { name: name.to_owned(), from: pinned.clone() }
+            }
+            (None, _) => bail!(
+                help = format!("Change the `api_version` of the one you mean in {}.", config::FILE_NAME),
+                "{type_name} is configured more than once"
+            ),
+        })
+    }
+}
