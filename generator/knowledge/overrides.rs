@@ -51,7 +51,7 @@ pub struct PropertyOverride {
     pub computed: Option<bool>,
     /// A list of named objects to which other resources add: their items are left alone.
     pub shared: Option<bool>,
-    /// For a nested item: offer `<name>_wo` too.
+    /// Makes it a secret, which at the top of a resource has `<name>_wo` too.
     pub write_only: Option<bool>,
 }
 

@@ -15,6 +15,7 @@ mod identity;
 mod item;
 mod key_block;
 mod keys;
+mod lists;
 mod members;
 mod moves;
 mod names;

@@ -129,10 +129,28 @@ fn data_source_page(subject: &Subject) -> Result<String> {
     let mut page = Page::new(subject, name, "Data Source", example);
     let link = format!("[`{name}`](../resources/{}.md)", plan.name);
     page.paragraphs.push(format!("Reads an existing {link}, and exports all of its arguments and attributes."));
+    page.paragraphs.extend(listing(subject));
     let parts = plan.root().attributes.iter().filter(|attribute| attribute.role == Role::IdPart);
     let parts = parts.map(|part| Attribute { force_new: false, ..part.clone() });
     page.sections.push(section(plan, None, &Object { attributes: parts.collect(), ..Object::default() }));
     render(&page)
+}
+
+fn listing(Subject { plan, terraform_type: name, .. }: &Subject) -> Option<String> {
+    let (paths, parts) = (plan.lists(), plan.root().attributes.iter().filter(|part| part.role == Role::IdPart));
+    let arguments = parts.filter(|part| part.name != "name").map(|part| {
+        let is_in = |path: &String| path.contains(&format!("{{{}}}", part.name));
+        let is_needed = !is_in(&plan.id.own) || paths.iter().all(is_in);
+        format!("`{}`{}", part.name, if is_needed { "" } else { " (optional)" })
+    });
+    let arguments = Some(arguments.format(", ").to_string()).filter(|list| !list.is_empty());
+    (!paths.is_empty()).then(|| {
+        format!(
+            "The data source `{name}_list` finds them all, and exports their `ids` and, without secrets, their `values`. \
+             For `terraform query`, there is `list \"{name}\"`. Both take {}.",
+            arguments.as_deref().unwrap_or("no argument")
+        )
+    })
 }
 
 fn companion_page(subject: &Subject, attribute: &Attribute, block: &KeyBlock) -> Result<String> {
@@ -175,7 +193,7 @@ fn section(plan: &ResourcePlan, nested: Option<&str>, object: &Object) -> Sectio
     let headed = headed.sorted_by_key(|(heading, _)| *heading).chunk_by(|(heading, _)| *heading);
     let groups = headed.into_iter().map(|((.., title), members)| Group {
         title,
-        lines: members.flat_map(|(_, attribute)| lines(plan, attribute, nested.is_none())).collect(),
+        lines: members.flat_map(|(_, attribute)| lines(plan, attribute, object, nested.is_none())).collect(),
     });
     Section { nested: nested.map(|name| (name.to_owned(), name.to_owned())), groups: groups.collect() }
 }
@@ -207,7 +225,7 @@ fn identity_section(block: &IdentityBlock) -> Section {
     Section { nested: Some((IDENTITY_ANCHOR.to_owned(), "identity".to_owned())), groups }
 }
 
-fn lines(plan: &ResourcePlan, attribute: &Attribute, at_top: bool) -> Vec<String> {
+fn lines(plan: &ResourcePlan, attribute: &Attribute, object: &Object, at_top: bool) -> Vec<String> {
     let kind = type_name(plan, &attribute.kind);
     let is_block = at_top && matches!(attribute.role, Role::Identity(_) | Role::Key(_));
     let flags = [(attribute.sensitive, ", sensitive"), (is_block, ", block")];
@@ -216,7 +234,8 @@ fn lines(plan: &ResourcePlan, attribute: &Attribute, at_top: bool) -> Vec<String
     let remarks = remarks(plan, attribute).into_iter().map(|remark| inline_markdown(&remark));
     let line =
         std::iter::once(format!("`{}` ({kind}{flags})", attribute.name)).chain(description).chain(remarks).join(" ");
-    let twins = attribute.write_only.then(|| model::write_only_arguments(attribute)).into_iter().flatten();
+    let twins = model::has_write_only_twin(attribute, object).then(|| model::write_only_arguments(attribute));
+    let twins = twins.into_iter().flatten();
     std::iter::once(line).chain(twins.map(|(name, description)| format!("`{name}` (optional) {description}"))).collect()
 }
 

@@ -13,33 +13,44 @@ pub fn declaration(name: &str, object: &Object, types: &Types) -> String {
     };
     let fields = attributes
         .iter()
-        .flat_map(|attribute| fields(attribute, types))
+        .flat_map(|attribute| fields(attribute, object, types))
         .map(|(name, kind, declared)| declared.line(2 * INDENT, &format!("{}: {kind} = ", names::field(&name)), ","));
     format!("model! {{\n{head}{}    }}\n}}\n", fields.collect::<String>())
+}
+
+/// Whether it is a secret argument at the top of a resource, and the names of its twins are free.
+pub fn has_write_only_twin(attribute: &Attribute, object: &Object) -> bool {
+    let is_secret = attribute.sensitive && attribute.role == Role::Field && attribute.presence != Presence::Computed;
+    is_secret
+        && object.attributes.iter().any(|other| other.role == Role::Id)
+        && write_only_arguments(attribute).iter().all(|(name, _)| object.attribute(name).is_none())
 }
 
 /// The names and descriptions of an argument's write-only twin, and of the one that has it sent again.
 pub fn write_only_arguments(Attribute { name, .. }: &Attribute) -> [(String, String); 2] {
     [
-        (format!("{name}_wo"), format!("`{name}`, kept out of the plan and the state. Give one of the two.")),
+        (format!("{name}_wo"), format!("`{name}`, kept out of the plan and the state. Don't set both.")),
         (format!("{name}_wo_version"), format!("Change this to send `{name}_wo` again.")),
     ]
 }
 
 /// The name, type and declaration of one field, or of three for an argument that can be given write-only.
-fn fields(attribute: &Attribute, types: &Types) -> Vec<(String, String, Expr)> {
+fn fields(attribute: &Attribute, object: &Object, types: &Types) -> Vec<(String, String, Expr)> {
     let kind = field_type(&attribute.kind, types);
-    let mut fields = vec![(attribute.name.clone(), kind.clone(), field(attribute, types))];
-    if attribute.write_only {
+    let has_twin = has_write_only_twin(attribute, object);
+    let mut fields = vec![(attribute.name.clone(), kind.clone(), field(attribute, has_twin, types))];
+    if has_twin {
         let [(secret, secret_doc), (trigger, trigger_doc)] = write_only_arguments(attribute);
         let mandatory = flag("mandatory", attribute.presence == Presence::Required);
-        fields.push((secret, kind, call("write_only", [text(&attribute.name)]).then([mandatory, doc(&secret_doc)])));
+        let checks = validators(&attribute.validators);
+        let declared = call("write_only", [text(&attribute.name)]).then([mandatory, checks, doc(&secret_doc)]);
+        fields.push((secret, kind, declared));
         fields.push((trigger, "i64".to_owned(), call("local", []).then([doc(&trigger_doc)])));
     }
     fields
 }
 
-fn field(attribute: &Attribute, types: &Types) -> Expr {
+fn field(attribute: &Attribute, has_twin: bool, types: &Types) -> Expr {
     // Without `..`, so that a new flag of the plan has to be handled here.
     let Attribute {
         name: _,
@@ -58,7 +69,7 @@ fn field(attribute: &Attribute, types: &Types) -> Expr {
         irreversible,
         unreturned,
         volatile,
-        write_only,
+        write_only: _,
         origin: _,
         schema: _,
     } = attribute;
@@ -75,7 +86,7 @@ fn field(attribute: &Attribute, types: &Types) -> Expr {
         (Role::Variant(tag), _) => (call("variant", [at, text(tag)]), mandatory),
         (Role::Key(_), _) => (call("key", shape(&names::key_shape(&field_type(kind.element(), types)))), mandatory),
         (Role::KeyUrl, _) => (call("key_url", []), None),
-        (Role::Field | Role::KeyIdentity, Presence::Required) if !write_only => (call("required", [at]), None),
+        (Role::Field | Role::KeyIdentity, Presence::Required) if !has_twin => (call("required", [at]), None),
         (Role::Field | Role::KeyIdentity, Presence::Computed) => (call("computed", [at]), None),
         (Role::Field | Role::KeyIdentity, _) => (call("optional", [at]), None),
     };
@@ -93,7 +104,7 @@ fn field(attribute: &Attribute, types: &Types) -> Expr {
         flag("unreturned", *unreturned),
         flag("volatile", *volatile),
         default.map(|default| call("default", [literal(default)])),
-        (!validators.is_empty()).then(|| call("validate", [slice(validators.iter().map(validator))])),
+        self::validators(validators),
         doc(description),
     ])
 }
@@ -119,6 +130,10 @@ fn field_type(kind: &Type, types: &Types) -> String {
         Type::Map(item) => format!("BTreeMap<String, {}>", field_type(item, types)),
         Type::Object(id) => types[*id].to_owned(),
     }
+}
+
+fn validators(validators: &[Validator]) -> Option<Expr> {
+    (!validators.is_empty()).then(|| call("validate", [slice(validators.iter().map(validator))]))
 }
 
 fn validator(validator: &Validator) -> Expr {

@@ -67,6 +67,7 @@ fn definition(Subject { plan, types, .. }: &Subject) -> Expr {
         pointers("patchable", patchable),
         pointers("patch_requires", patch_requires),
         pointers("preserved", preserved),
+        list("lists", plan.lists().into_iter().map(text).collect()),
         list("timeouts", longer_timeouts(*timeouts).map(timeout).collect()),
         flag("without_body", !plan.has_body()),
         flag("without_delete", operations.delete.is_none()),

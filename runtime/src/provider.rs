@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::hooks::Hooks;
 use crate::lifecycle::{Companion, Endpoints, Item, Lifecycle, Managed, Subject};
-use crate::lookup::{ClientConfig, Existing, Lookup};
+use crate::lookup::{ClientConfig, Existing, Listing, Lookup};
 use crate::plugin;
 use crate::resource::{Resource, ResourceModel};
 
@@ -22,6 +22,8 @@ pub(crate) struct Catalog {
     pub resources: BTreeMap<String, Arc<dyn Lifecycle>>,
     pub data_sources: BTreeMap<String, Arc<dyn Lookup>>,
     pub ephemeral_resources: BTreeMap<String, Arc<dyn Lookup>>,
+    /// For `terraform query`, by the names of their resources.
+    pub lists: BTreeMap<String, Arc<Listing>>,
 }
 
 impl Provider {
@@ -63,14 +65,23 @@ impl Provider {
             let is_secret =
                 subject.resource.item.is_some() && subject.resource.attributes.iter().any(|it| it.sensitive);
             let kind: Arc<dyn Lifecycle> = match subject.resource.item {
-                Some(routes) => Arc::new(Item { subject, routes, endpoints: endpoints.clone() }),
-                None => Arc::new(Managed(subject)),
+                Some(routes) => Arc::new(Item { subject: subject.clone(), routes, endpoints: endpoints.clone() }),
+                None => Arc::new(Managed(subject.clone())),
             };
+            if !subject.resource.lists.is_empty() {
+                catalog.lists.insert(name.clone(), Arc::new(Listing { subject, kind: kind.clone() }));
+            }
             if is_secret {
                 catalog.ephemeral_resources.insert(name.clone(), Arc::new(Existing(kind.clone())));
             }
             catalog.data_sources.insert(name.clone(), Arc::new(Existing(kind.clone())));
             catalog.resources.insert(name, kind);
+        }
+        for (name, listing) in &catalog.lists {
+            // A resource or an action may be called so.
+            let is_taken = catalog.data_sources.contains_key(&format!("{name}_list"));
+            let name = format!("{name}_{}", if is_taken { "list_all" } else { "list" });
+            catalog.data_sources.entry(name).or_insert(listing.clone());
         }
         catalog
     }

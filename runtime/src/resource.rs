@@ -23,6 +23,7 @@ pub struct Resource {
     pub(crate) patch_requires: &'static [&'static str],
     pub(crate) preserved: &'static [&'static str],
     pub(crate) moved: &'static [(&'static str, &'static str)],
+    pub(crate) lists: &'static [&'static str],
     pub(crate) timeouts: &'static [(Operation, u64)],
     pub(crate) has_body: bool,
     pub(crate) has_delete: bool,
@@ -82,6 +83,7 @@ impl Resource {
             patch_requires: &[],
             preserved: &[],
             moved: &[],
+            lists: &[],
             timeouts: &[],
             has_body: true,
             has_delete: true,
@@ -123,6 +125,12 @@ impl Resource {
     /// The old and new addresses of arguments that earlier states have elsewhere, oldest move first.
     pub const fn moved(mut self, addresses: &'static [(&'static str, &'static str)]) -> Self {
         self.moved = addresses;
+        self
+    }
+
+    /// The paths whose GET lists these resources, narrowest first. Each follows the parent's ID.
+    pub const fn lists(mut self, paths: &'static [&'static str]) -> Self {
+        self.lists = paths;
         self
     }
 

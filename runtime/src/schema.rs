@@ -88,6 +88,8 @@ pub(crate) enum Role {
     /// A part of the resource's ID.
     Address,
     Timeouts,
+    /// A list of whole resources, each an object of the attribute's type.
+    Listed,
 }
 
 /// The attributes at the top of a resource, and the role of the object that they make up.
@@ -172,8 +174,8 @@ impl Attribute {
         matches!(self.role, Role::Identity(_) | Role::Key(_))
     }
 
-    pub(crate) fn has_write_only_twin(&self, siblings: &[Attribute]) -> bool {
-        siblings.iter().any(|sibling| matches!(sibling.role, Role::WriteOnly { twin, .. } if twin == self.name))
+    pub(crate) fn write_only_twin<'a>(&self, siblings: &'a [Attribute]) -> Option<&'a Attribute> {
+        siblings.iter().find(|sibling| matches!(sibling.role, Role::WriteOnly { twin, .. } if twin == self.name))
     }
 
     /// The variants of this one's union, itself included.

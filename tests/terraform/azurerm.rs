@@ -118,6 +118,52 @@ fn event_hub_with_a_user_assigned_identity_and_a_key() {
     both_send_the_same(&subject, &[with(format!("{KEY}/first")), with(format!("{KEY}/second/{VERSION}"))]);
 }
 
+mod moves_over {
+    use super::*;
+    use crate::terraform::hcl::{block, key_block};
+
+    fn a_state_of_the_stand_in_moves_over(case: Case) {
+        case.add_provider("hashicorp/azurerm", &PROVIDER);
+        let hcl = |provider: &str, sku: &str| {
+            let key = key_block(&format!("{KEY}/first"), &format!("user_assigned_identity_id = {:?}", user()));
+            let namespace = format!(
+                "name = \"events\"\nresource_group_name = \"group\"\nlocation = \"West Europe\"\ntags = {{ a = \"b\" }}\n\
+                 {sku} {{\nname = \"Premium\"\n}}\n{}{key}",
+                identity("UserAssigned")
+            );
+            let cluster =
+                "name = \"cluster\"\nresource_group_name = \"group\"\nlocation = \"westeurope\"\ndns_prefix = \"a\"";
+            block(&format!("resource {provider}_eventhub_namespace it"), &namespace)
+                + &block(&format!("resource {provider}_kubernetes_cluster it"), cluster)
+        };
+        case.apply(&hcl("azurerm", "sku"));
+        case.arm.clear_requests();
+
+        let moved = |name| block("moved", &format!("from = azurerm_{name}.it\nto = arm_{name}.it"));
+        let applied = case.apply(&(hcl("arm", "sku =") + &moved("eventhub_namespace") + &moved("kubernetes_cluster")));
+        assert!(applied.stdout.contains("0 added, 0 changed, 0 destroyed"), "{}", applied.stdout);
+        assert!(case.arm.requests().iter().all(|request| request.method == "GET" || request.path.ends_with("/token")));
+        let key = &case.state("arm_eventhub_namespace.it").unwrap()["customer_managed_key"][0];
+        assert_eq!(key["key_vault_key_id"], format!("{KEY}/first"));
+    }
+
+    #[test]
+    #[ignore = "needs go and terraform"]
+    fn samples() {
+        a_state_of_the_stand_in_moves_over(Case::new("terraform", Project::Samples));
+    }
+
+    mod corpus {
+        use super::*;
+
+        #[test]
+        #[ignore = "needs ARMSMITH_CORPUS, go and terraform"]
+        fn real_specs() {
+            a_state_of_the_stand_in_moves_over(Case::new("terraform", Project::Real));
+        }
+    }
+}
+
 #[test]
 #[ignore = "needs go and terraform"]
 fn aks_with_key_management() {

@@ -1,5 +1,6 @@
 //! Secrets that stay out of the state, the plan and the log.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use crate::support;
@@ -17,7 +18,10 @@ pub fn traces_of_apply(case: &Case, hcl: &str) -> String {
         ran.stdout + &ran.stderr
     };
     let runs = [&["plan", "-out=plan"][..], &["show", "-json", "plan"], &["apply", "plan"]].map(traced);
-    runs.concat() + &case.state_file().to_string()
+    let state = case.state_file();
+    let private = state["resources"].as_array().unwrap().iter().filter_map(|it| it["instances"][0]["private"].as_str());
+    let private = private.map(|text| String::from_utf8(BASE64_STANDARD.decode(text).unwrap()).unwrap());
+    runs.concat() + &state.to_string() + &private.collect::<String>()
 }
 
 everywhere!(a_vault_secret_is_copied_without_a_trace);
@@ -34,4 +38,24 @@ fn a_vault_secret_is_copied_without_a_trace(case: Case) {
     assert!(traces.contains("/secrets/source?api-version=") && !traces.contains(SECRET));
     // Every token is a JWT, which starts so.
     assert!(!traces.contains("eyJhbGci"));
+}
+
+cases!(a_write_only_password_is_sent_when_its_version_changes, samples: [], corpus: [terraform, tofu]);
+fn a_write_only_password_is_sent_when_its_version_changes(case: Case) {
+    let id = id_of("Microsoft.DBforPostgreSQL/flexibleServers");
+    let server = |password: &str, version: u8, tag: &str| {
+        let arguments = format!(
+            "name = \"contoso1\"\nresource_group_name = \"Rg1\"\nlocation = \"westeurope\"\ntags = {{ a = {tag:?} }}\n\
+             administrator_login_password_wo = {password}\nadministrator_login_password_wo_version = {version}"
+        );
+        block("variable secret", "ephemeral = true") + &block("resource arm_database_server it", &arguments)
+    };
+    let stored = || case.arm.get(&id).unwrap()["properties"]["administratorLoginPassword"].take();
+    let mut traces = traces_of_apply(&case, &server("var.secret", 1, "one"));
+    assert_eq!(stored(), SECRET);
+    traces += &traces_of_apply(&case, &server(r#""${var.secret}2""#, 1, "two"));
+    assert_eq!(stored(), SECRET);
+    traces += &traces_of_apply(&case, &server(r#""${var.secret}2""#, 2, "two"));
+    assert_eq!(stored(), format!("{SECRET}2"));
+    assert!(traces.contains("PATCH https://") && !traces.contains(SECRET));
 }

@@ -36,6 +36,7 @@ pub(crate) const SCHEMA: &[Attribute] =
     ];
 
 /// Settings by their name in the block. One that the block lacks is read from `ARM_<NAME>`.
+#[derive(Default)]
 pub(crate) struct Settings {
     block: Value,
     environment: BTreeMap<String, String>,
@@ -79,6 +80,11 @@ impl Settings {
             return Err(Error::new(format!("{name} differs from the content of {variable}. Set only one.")));
         }
         Ok(Some(content.trim().to_owned()))
+    }
+
+    /// The subscription of new resources.
+    pub fn subscription(&self) -> Result<&str> {
+        self.text("subscription_id").ok_or_else(|| Self::missing("subscription_id"))
     }
 
     pub fn missing(name: &str) -> Error {

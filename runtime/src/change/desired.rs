@@ -19,15 +19,7 @@ pub(crate) struct Intent<'a> {
 
 /// The values to expand for a write. Whatever `current` has that the plan didn't show stays.
 pub(crate) fn desired(attributes: &[Attribute], intent: Intent, current: &Value) -> Value {
-    let mut desired = object(attributes, Role::Plain, intent, current);
-    for attribute in attributes {
-        if let (Role::WriteOnly { twin, .. }, value @ (Value::String(_) | Value::Number(_))) =
-            (attribute.role, intent.config.get(attribute.name))
-        {
-            desired.set(twin, value.clone());
-        }
-    }
-    desired
+    object(attributes, Role::Plain, intent, current)
 }
 
 /// `values` without the `false` of each switch that can only be turned on.

@@ -1,6 +1,6 @@
 //! What a resource keeps in its private state, beside its attributes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -26,16 +26,48 @@ pub(crate) struct Memory {
     /// The arguments of a setting as they were when it was taken over.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub found: Option<Json>,
+    /// It came from another provider's state, and has not been read since.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unread: bool,
+    /// The secrets that are given write-only, which no reply may bring into the state.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub write_only: BTreeSet<String>,
+    /// Those of them that Azure has.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub sent_write_only: BTreeSet<String>,
 }
 
 impl Default for Memory {
     fn default() -> Self {
-        let (configured, former) = Default::default();
-        Self { format_version: FORMAT_VERSION, imported: false, configured, former, found: None }
+        let (configured, former, write_only, sent_write_only) = Default::default();
+        let (imported, unread, found) = Default::default();
+        Self {
+            format_version: FORMAT_VERSION,
+            imported,
+            configured,
+            former,
+            found,
+            unread,
+            write_only,
+            sent_write_only,
+        }
     }
 }
 
 impl Memory {
+    pub fn moved_in() -> Self {
+        Self { imported: true, unread: true, ..Self::default() }
+    }
+
+    /// Keeps the write-only secrets out of a state.
+    pub fn conceal(&self, state: &mut Value) {
+        for name in &self.write_only {
+            if state.is_object() {
+                state.set(name, Value::Null);
+            }
+        }
+    }
+
     pub fn read(bytes: &[u8]) -> Result<Self> {
         match serde_json::from_slice::<Self>(bytes) {
             Ok(memory) if memory.format_version > FORMAT_VERSION => {

@@ -1,6 +1,7 @@
 //! What to plan, to send and to store: pure functions of a schema and its values.
 
 mod compare;
+mod configuration;
 mod create_only;
 mod desired;
 mod echo;
@@ -13,8 +14,10 @@ mod request;
 mod setting;
 mod unreadable;
 mod validate;
+mod write_only;
 
-pub(crate) use compare::same_key;
+pub(crate) use compare::{same, same_key};
+pub(crate) use configuration::configuration;
 pub(crate) use create_only::conflicts;
 pub(crate) use desired::{Intent, desired, without_left_to_service, without_refused_values};
 pub(crate) use echo::Fate;
@@ -26,6 +29,7 @@ pub(crate) use request::{Change, with_idle_switches};
 pub(crate) use setting::{arguments, is_untouched, overwritten, restored};
 pub(crate) use unreadable::{unreadable_item, without_unreadable};
 pub(crate) use validate::{secrets, validate};
+pub(crate) use write_only::WriteOnly;
 
 use crate::model::Json;
 use crate::schema::{Attribute, Type};
@@ -45,7 +49,11 @@ fn objects_in<'a>(attribute: &Attribute, value: &'a Value) -> Vec<&'a Value> {
 }
 
 /// `object` without the values, at any depth, that `is_kept` refuses.
-fn filtered(attributes: &[Attribute], object: &Value, is_kept: &dyn Fn(&Attribute, &Value) -> bool) -> Value {
+pub(crate) fn filtered(
+    attributes: &[Attribute],
+    object: &Value,
+    is_kept: &dyn Fn(&Attribute, &Value) -> bool,
+) -> Value {
     let Value::Object(_) = object else { return object.clone() };
     object_of(attributes, |attribute| match (attribute.kind, attribute.kind.attributes(), object.get(attribute.name)) {
         (.., value) if !is_kept(attribute, value) => Value::Null,

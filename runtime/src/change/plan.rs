@@ -70,6 +70,9 @@ impl Planner<'_> {
         let mut planned = object_of(attributes, |attribute| {
             let (value, mut prior) = (config.get(attribute.name), before.get(attribute.name));
             let path = path.attribute(attribute.name);
+            if attribute.write_only_twin(attributes).is_some_and(|twin| !config.get(twin.name).is_null()) {
+                return Value::Null;
+            }
             if before.exists && self.stays(attribute, attributes, holder, config, before, &path) {
                 return prior.value.clone();
             }
@@ -287,10 +290,7 @@ pub(crate) fn forget_dependents(
 /// The plan of an attribute that the configuration of `object` doesn't set.
 fn unset(attribute: &Attribute, siblings: &[Attribute], object: &Value, before: Before) -> Value {
     let prior = before.value.get(attribute.name);
-    if attribute.presence == Presence::Explicit
-        || attribute.has_write_only_twin(siblings)
-        || is_displaced(attribute, siblings, object)
-    {
+    if attribute.presence == Presence::Explicit || is_displaced(attribute, siblings, object) {
         return Value::Null;
     }
     if before.value.is_null() {

@@ -32,7 +32,10 @@ impl Reveal {
     }
 
     fn hides(self, attribute: &Attribute, siblings: &[Attribute]) -> bool {
-        self == Self::Nothing && (attribute.is_feature() || attribute.has_write_only_twin(siblings))
+        // One of the two is required, so a state that lacks the secret comes of its write-only twin.
+        let twin = attribute.write_only_twin(siblings).map(|twin| twin.role);
+        self == Self::Nothing
+            && (attribute.is_feature() || matches!(twin, Some(Role::WriteOnly { required: true, .. })))
     }
 
     fn attribute(self, attribute: &Attribute, holder: Role, prior: &Value, remote: &Value, marks: &Marks) -> Value {

@@ -59,6 +59,11 @@ impl Lifecycle for Companion {
         Ok(state.get(PARENT_ID).as_str().unwrap_or_default().to_owned())
     }
 
+    fn address(&self, id: &str) -> Result<Value> {
+        let id = self.parent.addressed(id, Value::Null)?.get("id").clone();
+        Ok(Value::Object([("id".to_owned(), id.clone()), (PARENT_ID.to_owned(), id)].into()))
+    }
+
     fn remains(&self, _: &str) -> Value {
         Value::Null
     }

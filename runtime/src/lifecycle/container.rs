@@ -2,9 +2,9 @@
 
 use azure_core::http::Method;
 
-use crate::azure::{Call, Client, Retry};
+use crate::azure::{Client, Pages, Retry};
 use crate::diagnostic::{Error, Result};
-use crate::model::{Json, Reply};
+use crate::model::Reply;
 
 /// How many resources an error names.
 const NAMED: usize = 20;
@@ -28,22 +28,20 @@ pub(super) async fn await_empty(client: &Client, id: &str, api_version: &str) ->
 
 /// The IDs on the first page that has any.
 async fn contents(client: &Client, id: &str, api_version: &str) -> Result<Vec<String>> {
-    let mut call = client.call(Method::Get, &format!("{id}/resources"), api_version).await?;
-    loop {
+    let mut pages = Pages::new(client.call(Method::Get, &format!("{id}/resources"), api_version).await?.url);
+    while let Some(call) = pages.request() {
         let response = client.send(&call).await?;
         if response.proves_absence(false) {
-            return Ok(Vec::new());
+            break;
         }
-        let page = response.into_resource()?;
-        let items = Reply::new(&page).find("/value").and_then(Json::as_array);
-        let items = items.ok_or_else(|| Error::new(format!("{call} answered without a list.")))?;
-        let Some(link) = Reply::new(&page).text("/nextLink").filter(|_| items.is_empty()) else {
-            return Ok(items.iter().map(|item| Reply::new(item).text("/id").unwrap_or("?").to_owned()).collect());
-        };
-        let next = call.url.join(link).ok().filter(|next| next.origin() == call.url.origin() && *next != call.url);
-        call = Call::new(
-            Method::Get,
-            next.ok_or_else(|| Error::new(format!("{call} names a next page that can't be read.")))?,
-        );
+        // A reply without its list is no proof that there is nothing to lose.
+        if response.is_success() && !response.body["value"].is_array() {
+            return Err(response.traced(Error::new(format!("{call} answered without a list."))));
+        }
+        let entries = pages.read(&call, response)?;
+        if !entries.is_empty() {
+            return Ok(entries.iter().map(|entry| Reply::new(entry).text("/id").unwrap_or("?").to_owned()).collect());
+        }
     }
+    Ok(Vec::new())
 }

@@ -9,7 +9,7 @@ use url::Url;
 use super::plane::{Endpoint, Endpoints, Plane};
 use super::report::{Severity, report};
 use super::subject::{already_exists, name_is_held, purge_is_forbidden};
-use super::{Apply, Lifecycle, Subject, Written, version};
+use super::{Apply, Lifecycle, Subject, Take, Written, list, version};
 use crate::azure::{Client, Settings};
 use crate::change::{self, Change, Intent, Memory, Plan, Reveal, Versions, desired, read_back, refresh};
 use crate::diagnostic::{Diagnostic, Error, Result};
@@ -81,10 +81,14 @@ impl Lifecycle for Item {
         id.to_owned()
     }
 
-    fn remains(&self, id: &str) -> Value {
-        let mut remains = self.subject.addressed(id, Value::Null).unwrap_or_default();
-        remains.set("id", Value::Null);
-        remains
+    fn address(&self, id: &str) -> Result<Value> {
+        let mut address = self.subject.addressed(id, Value::Null)?;
+        address.set("id", Value::Null);
+        Ok(address)
+    }
+
+    async fn list(&self, client: &Client, path: &'static str, scope: &Value, take: Take<'_>) -> Result<()> {
+        list::of_items(self, client, path, scope, take).await
     }
 
     async fn read(&self, client: &Client, id: &str, prior: &Value) -> Result<Option<Value>> {

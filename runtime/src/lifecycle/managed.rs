@@ -7,7 +7,7 @@ use super::remote::{Probe, Remote};
 use super::report::Severity;
 use super::subject::{already_exists, name_is_held, path_of, purge_is_forbidden};
 use super::write::Write;
-use super::{Apply, Lifecycle, Subject, Written, container, setting};
+use super::{Apply, Lifecycle, Subject, Take, Written, container, list, setting};
 use crate::azure::{Client, Settings};
 use crate::change::{Memory, Plan};
 use crate::diagnostic::{Diagnostic, Result};
@@ -53,8 +53,16 @@ impl Lifecycle for Managed {
         state.get("id").as_str().map_or_else(|| self.0.id(state, settings), |id| Ok(id.to_owned()))
     }
 
-    fn remains(&self, id: &str) -> Value {
-        self.0.addressed(id, Value::Null).unwrap_or_default()
+    fn address(&self, id: &str) -> Result<Value> {
+        self.0.addressed(id, Value::Null)
+    }
+
+    fn id_under(&self, parent: &str, name: &str) -> Option<String> {
+        self.0.resource.id.join(parent, &[name]).ok()
+    }
+
+    async fn list(&self, client: &Client, path: &'static str, scope: &Value, take: Take<'_>) -> Result<()> {
+        list::of_managed(&self.0, client, path, scope, take).await
     }
 
     async fn read(&self, client: &Client, id: &str, prior: &Value) -> Result<Option<Value>> {

@@ -5,6 +5,7 @@ mod companion;
 mod container;
 mod item;
 mod item_setting;
+mod list;
 mod managed;
 mod plane;
 mod remote;
@@ -19,6 +20,7 @@ use async_trait::async_trait;
 
 pub(crate) use companion::Companion;
 pub(crate) use item::Item;
+pub(crate) use list::{Listed, Take};
 pub(crate) use managed::Managed;
 pub(crate) use plane::Endpoints;
 pub(crate) use session::{Outcome, Session, read};
@@ -86,6 +88,14 @@ pub(crate) trait Lifecycle: Send + Sync {
     /// The ID, in Resource Manager's form, of what a state or a configuration describes.
     fn id(&self, state: &Value, settings: &Settings) -> Result<String>;
 
+    /// The values of a state that follow from its ID. It is an error if the ID has another form.
+    fn address(&self, id: &str) -> Result<Value>;
+
+    /// The ID of the one with this name under a parent or a scope, if that is all it takes.
+    fn id_under(&self, _parent: &str, _name: &str) -> Option<String> {
+        None
+    }
+
     /// The default timeouts, in minutes, that are not the usual ones.
     fn timeouts(&self) -> &'static [(crate::Operation, u64)] {
         &[]
@@ -97,7 +107,14 @@ pub(crate) trait Lifecycle: Send + Sync {
     }
 
     /// What to keep of a create that failed after Azure may have accepted it; null for nothing.
-    fn remains(&self, id: &str) -> Value;
+    fn remains(&self, id: &str) -> Value {
+        self.address(id).unwrap_or_default()
+    }
+
+    /// Reads the list at `path`, whose placeholders and parent are in `scope`.
+    async fn list(&self, _client: &Client, _path: &'static str, _scope: &Value, _take: Take<'_>) -> Result<()> {
+        Err(Error::new("This resource has no list."))
+    }
 
     /// `None` if there is proof that it is gone. `prior` is null for an import.
     async fn read(&self, client: &Client, id: &str, prior: &Value) -> Result<Option<Value>>;

@@ -40,6 +40,15 @@ impl Endpoints {
         slot.insert(endpoint).clone()
     }
 
+    pub(super) async fn existing(&self, client: &Client, parent: &str, routes: &NestedItem) -> Result<Url> {
+        self.forget_absence(parent).await;
+        match self.find(client, parent, routes).await {
+            Endpoint::At(url) => Ok(url),
+            Endpoint::Gone => Err(Error::new(format!("{parent} does not exist."))),
+            Endpoint::Unreadable(error) => Err(error),
+        }
+    }
+
     /// A parent that was gone may have been made since, in the same apply.
     pub(super) async fn forget_absence(&self, parent: &str) {
         self.0.lock(parent).await.take_if(|endpoint| matches!(endpoint, Endpoint::Gone));

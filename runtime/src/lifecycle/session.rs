@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use tokio_util::sync::CancellationToken;
 
-use super::{Apply, Lifecycle, Written, not_found};
+use super::{Apply, Lifecycle, Listed, Written, not_found};
 use crate::azure::{Client, Connection, Memo};
-use crate::change::{Marks, Memory, Reveal, conflicts, refresh, secrets, settle};
+use crate::change::{Marks, Memory, Reveal, WriteOnly, conflicts, refresh, secrets, settle};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::hooks::Operation;
-use crate::lookup::Lookup;
+use crate::lookup::{Listing, Lookup};
+use crate::model::Json;
 use crate::schema::{Attribute, Presence, Role, Schema};
 use crate::timeouts;
 use crate::value::Value;
@@ -36,10 +37,15 @@ impl Session {
 
     pub async fn refresh(&self, kind: &dyn Lifecycle, prior: Value, mut memory: Memory) -> Outcome {
         let job = self.job(kind, Operation::Read);
-        let state = job.read(None, &prior, &memory.configured, Reveal::Nothing).await;
+        // What was moved in is read as an import is.
+        let reveal = if memory.unread { Reveal::Everything } else { Reveal::Nothing };
+        let mut state = job.read(None, &prior, &memory.configured, reveal).await;
         let diagnostics = job.report(&prior, state.as_ref().err());
-        if let Ok(Some(state)) = &state {
-            memory.former.record(&job.schema.attributes, &prior, state);
+        if let Ok(Some(state)) = &mut state {
+            memory.conceal(state);
+            if !std::mem::take(&mut memory.unread) {
+                memory.former.record(&job.schema.attributes, &prior, state);
+            }
         }
         Outcome { state: state.map_or(prior, Option::unwrap_or_default), memory, diagnostics }
     }
@@ -67,6 +73,14 @@ impl Session {
         }
         let diagnostics = run.report(&schema, config, found.as_ref().err());
         Outcome { diagnostics, state: found.unwrap_or_default(), ..Outcome::default() }
+    }
+
+    /// At most `limit` of the resources that `config` asks for.
+    pub async fn find(&self, listing: &Listing, config: &Value, limit: usize) -> (Vec<Listed>, Vec<Diagnostic>) {
+        let run = self.run(Operation::Read, &[]);
+        let found = run.within_limits(config, listing.find(&run.client, config, limit)).await;
+        let diagnostics = run.report(&[], config, found.as_ref().err());
+        (found.unwrap_or_default(), diagnostics)
     }
 
     /// Creates, updates or deletes, as the null among `prior` and `planned` says.
@@ -101,6 +115,8 @@ impl Session {
             result
         };
         let error = result.await.err();
+        let write_only = WriteOnly::used(&job.schema.attributes, config).map(|secret| secret.name().to_owned());
+        outcome.memory.write_only.extend(write_only);
         if let Some(found) = job.run.client.progress().found.take() {
             outcome.memory.found = Some(found);
             if error.is_some() {
@@ -165,11 +181,7 @@ impl Job<'_> {
         self.run.client.progress().may_have_written = false;
         before?;
         let Written { remote, marks, error } = match self.run.operation {
-            Operation::Create => self.kind.create(&self.run.client, apply).await?,
-            Operation::Update => {
-                self.check_address(apply)?;
-                self.kind.update(&self.run.client, apply).await?
-            }
+            Operation::Create | Operation::Update => self.send(apply).await?,
             _ => {
                 self.kind.delete(&self.run.client, apply.id, apply.prior, apply.memory).await?;
                 outcome.state = Value::Null;
@@ -186,8 +198,28 @@ impl Job<'_> {
             (outcome.state, memory.configured) = (state, marks);
             return Err(error);
         }
-        (memory.configured, memory.imported) = (marks, false);
+        (memory.configured, memory.imported, memory.unread) = (marks, false, false);
+        let write_only = WriteOnly::used(&self.schema.attributes, apply.config);
+        memory.write_only = write_only.map(|secret| secret.name().to_owned()).collect();
+        memory.sent_write_only = memory.write_only.clone();
         self.after(&outcome.state).await
+    }
+
+    /// Creates or updates. Only for that long are write-only secrets among the other arguments.
+    async fn send(&self, apply: &Apply<'_>) -> Result<Written> {
+        let write_only: Vec<_> = WriteOnly::used(&self.schema.attributes, apply.config).collect();
+        let [mut config, mut prior, mut planned] = [apply.config, apply.prior, apply.planned].map(Value::clone);
+        let mut memory = apply.memory.clone();
+        write_only.iter().for_each(|secret| secret.substitute([&mut config, &mut prior, &mut planned], &mut memory));
+        let apply = Apply { id: apply.id, config: &config, prior: &prior, planned: &planned, memory: &memory };
+        let mut written = if prior.is_null() {
+            self.kind.create(&self.run.client, &apply).await?
+        } else {
+            self.check_address(&apply)?;
+            self.kind.update(&self.run.client, &apply).await?
+        };
+        write_only.iter().for_each(|secret| secret.withdraw(&mut written.remote, &mut written.marks));
+        Ok(written)
     }
 
     /// An import is never replaced, so its configuration may name another resource.
@@ -243,10 +275,28 @@ impl Run<'_> {
     fn report(&self, attributes: &[Attribute], state: &Value, error: Option<&Error>) -> Vec<Diagnostic> {
         let mut diagnostics = std::mem::take(&mut self.client.progress().warnings);
         diagnostics.extend(error.map(|error| {
-            let secrets = secrets(attributes, state).into_iter().filter(|secret| !secret.is_empty());
-            let detail = secrets.fold(error.to_string(), |text, secret| text.replace(&secret, "(sensitive value)"));
+            let mut secrets: Vec<_> = secrets(attributes, state).iter().flat_map(|secret| quotes_of(secret)).collect();
+            // One secret may be a part of another.
+            secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
+            let detail =
+                secrets.iter().fold(error.to_string(), |text, secret| text.replace(secret, "(sensitive value)"));
             Diagnostic::error(format!("Could not {} the resource", self.operation.name()), detail)
         }));
         diagnostics
     }
+}
+
+/// How a service may quote a secret: as it is, as JSON has it, or by the longer strings of the JSON that it is.
+fn quotes_of(secret: &str) -> Vec<String> {
+    fn within(json: &Json) -> Vec<String> {
+        match json {
+            Json::String(text) if text.len() >= 8 => quotes_of(text),
+            Json::Array(items) => items.iter().flat_map(within).collect(),
+            Json::Object(members) => members.values().flat_map(within).collect(),
+            _ => Vec::new(),
+        }
+    }
+    let escaped = Json::from(secret).to_string();
+    let whole = [secret, &escaped[1..escaped.len() - 1]].into_iter().filter(|text| !text.is_empty());
+    whole.map(str::to_owned).chain(within(&serde_json::from_str(secret).unwrap_or_default())).collect()
 }

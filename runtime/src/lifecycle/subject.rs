@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::azure::{Client, Settings};
-use crate::change::{self, Memory, Plan};
+use crate::change::{self, Memory, Plan, WriteOnly};
 use crate::diagnostic::{Diagnostic, Error, Path, Result};
 use crate::hooks::AnyHooks;
 use crate::id::{IdFormat, is_segment};
@@ -46,17 +46,29 @@ impl Subject {
 
     /// The declared attributes, and `timeouts`.
     pub fn schema(&self) -> Schema {
-        let attributes = self.resource.attributes.iter().map(|&attribute| match attribute.role {
+        Schema { attributes: self.attributes().chain([timeouts::OF_RESOURCE]).collect(), role: Role::Plain }
+    }
+
+    /// The arguments that make up the ID.
+    pub fn address_arguments(&self) -> impl Iterator<Item = Attribute> {
+        self.attributes().filter(|attribute| matches!(attribute.role, Role::Address))
+    }
+
+    fn attributes(&self) -> impl Iterator<Item = Attribute> {
+        self.resource.attributes.iter().map(|&attribute| match attribute.role {
             Role::Address if attribute.name == self.resource.parent_argument() => {
                 Attribute { implied: self.resource.id.implied(), ..attribute }
             }
             _ => attribute,
-        });
-        Schema { attributes: attributes.chain([timeouts::OF_RESOURCE]).collect(), role: Role::Plain }
+        })
     }
 
     pub fn plan(&self, config: &Value, prior: &Value, memory: &Memory) -> Plan {
         let mut plan = change::plan(&self.schema(), config, prior, memory);
+        if !prior.is_null() {
+            let write_only = WriteOnly::used(self.resource.attributes, config);
+            write_only.for_each(|secret| secret.amend(&mut plan, config, prior, memory));
+        }
         if self.resource.is_setting && prior.is_null() && !config.is_null() {
             let detail =
                 "Azure may have made it with its parent. If so, this create takes it over, and a destroy puts it back.";
@@ -70,7 +82,7 @@ impl Subject {
         let format = self.resource.id;
         let parts = format.placeholders().map(|(name, _)| match (state.get(name).as_str(), name) {
             (Some(part), _) => Ok(part),
-            (None, SUBSCRIPTION) => settings.text(name).ok_or_else(|| Settings::missing(name)),
+            (None, SUBSCRIPTION) => settings.subscription(),
             (None, _) => Err(Error::new(format!("`{name}` is not set."))),
         });
         let parent = format.parent().and_then(|_| state.get(self.resource.parent_argument()).as_str());

@@ -2,11 +2,13 @@
 
 mod client_config;
 mod existing;
+mod listing;
 
 use async_trait::async_trait;
 
 pub(crate) use client_config::ClientConfig;
 pub(crate) use existing::Existing;
+pub(crate) use listing::Listing;
 
 use crate::azure::Client;
 use crate::diagnostic::{Diagnostic, Result};

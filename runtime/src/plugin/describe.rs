@@ -33,6 +33,10 @@ pub(super) fn lookup(attributes: &[Attribute], description: &str) -> proto::Sche
     for attribute in attributes {
         match (attribute.role, attribute.kind) {
             (Role::Timeouts, _) => block.block_types.push(nested_block(attribute)),
+            (Role::Listed, _) => {
+                let flat = export(&Attribute { kind: Type::String, ..*attribute });
+                block.attributes.push(proto::Attribute { r#type: br#""dynamic""#.into(), ..flat });
+            }
             _ if attribute.presence != Presence::Computed => block.attributes.push(describe(attribute, false)),
             (_, Type::Object(inner)) if attribute.is_feature() => {
                 let nested_type = Some(object(inner, Nesting::List, true));
@@ -73,7 +77,10 @@ fn describe(attribute: &Attribute, in_export: bool) -> proto::Attribute {
             Type::Map(_) => Nesting::Map,
             _ => Nesting::Single,
         };
-        object(inner, nesting, presence == Presence::Computed)
+        match attribute.role {
+            Role::WriteOnly { .. } => write_only(object(inner, nesting, false)),
+            _ => object(inner, nesting, presence == Presence::Computed),
+        }
     });
     proto::Attribute {
         name: attribute.name.to_owned(),
@@ -87,6 +94,19 @@ fn describe(attribute: &Attribute, in_export: bool) -> proto::Attribute {
         sensitive: attribute.sensitive,
         write_only: matches!(attribute.role, Role::WriteOnly { .. }),
     }
+}
+
+/// Terraform demands that all within a write-only attribute be write-only, and that none of it be computed.
+fn write_only(object: proto::Object) -> proto::Object {
+    let arguments = object.attributes.into_iter().map(|inner| proto::Attribute {
+        nested_type: inner.nested_type.map(write_only),
+        description: String::new(),
+        optional: !inner.required,
+        computed: false,
+        write_only: true,
+        ..inner
+    });
+    proto::Object { attributes: arguments.collect(), ..object }
 }
 
 fn export(attribute: &Attribute) -> proto::Attribute {
@@ -106,7 +126,7 @@ fn object(attributes: &[Attribute], nesting: Nesting, in_export: bool) -> proto:
     }
 }
 
-fn type_of(kind: Type) -> Json {
+pub(super) fn type_of(kind: Type) -> Json {
     match kind {
         Type::String | Type::Location | Type::Json => json!("string"),
         Type::Bool => json!("bool"),

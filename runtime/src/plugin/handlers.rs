@@ -6,23 +6,25 @@ use std::sync::{Arc, OnceLock};
 use tokio_util::sync::CancellationToken;
 use tonic::Status;
 
-use super::describe;
 use super::messages as proto;
+use super::moving::{Source, adopt};
 use super::upgrade::{relocate, upgrade};
 use super::wire::{decode, encode};
+use super::{describe, identity};
 use crate::azure::{Connection, Settings, settings};
 use crate::change::{self, Memory};
 use crate::diagnostic::{Diagnostic, Path};
 use crate::lifecycle::{Lifecycle, Outcome, Session};
 use crate::lookup::Lookup;
+use crate::model::Json;
 use crate::provider::Catalog;
 use crate::schema::{Attribute, Presence, Role};
 use crate::value::Value;
 
-type Answer<T> = Result<T, Status>;
+pub(super) type Answer<T> = Result<T, Status>;
 
 pub(super) struct Plugin {
-    catalog: Catalog,
+    pub catalog: Catalog,
     session: OnceLock<Session>,
     stop: CancellationToken,
 }
@@ -41,13 +43,24 @@ impl Plugin {
             let schema = |lookup: &dyn Lookup| describe::lookup(&lookup.schema(), &lookup.description());
             lookups.iter().map(|(name, lookup)| (name.clone(), schema(lookup.as_ref()))).collect()
         };
+        let lists = self.catalog.lists.iter().map(|(name, it)| (name.clone(), describe::lookup(&it.arguments(), "")));
         Ok(proto::SchemaResponse {
             provider: Some(describe::resource(settings::SCHEMA, "", 0)),
             resource_schemas: resources.collect(),
             data_source_schemas: lookups(&self.catalog.data_sources),
             ephemeral_resource_schemas: lookups(&self.catalog.ephemeral_resources),
-            server_capabilities: Some(proto::ServerCapabilities { get_provider_schema_optional: true }),
+            list_resource_schemas: lists.collect(),
+            server_capabilities: Some(proto::ServerCapabilities {
+                get_provider_schema_optional: true,
+                move_resource_state: true,
+                generate_resource_config: true,
+            }),
         })
+    }
+
+    pub fn identity_schemas(&self) -> Answer<proto::IdentitySchemas> {
+        let schemas = self.catalog.resources.keys().map(|name| (name.clone(), identity::schema()));
+        Ok(proto::IdentitySchemas { identity_schemas: schemas.collect() })
     }
 
     pub fn validate_provider(
@@ -96,17 +109,39 @@ impl Plugin {
         let Some(moves) = usize::try_from(request.version).ok().and_then(|done| kind.moved().get(done..)) else {
             return Err(Status::failed_precondition("a newer release of the provider wrote this state"));
         };
-        let mut stored = serde_json::from_slice(&request.raw_state.unwrap_or_default().json)
-            .map_err(|error| Status::invalid_argument(format!("the stored state is not JSON: {error}")))?;
+        let mut stored = stored(request.raw_state)?;
         moves.iter().for_each(|(from, to)| relocate(&mut stored, from, to));
         Ok(proto::StateResponse { state: encode(&schema, &upgrade(&schema, &stored)), diagnostics: Vec::new() })
+    }
+
+    pub fn move_state(&self, request: proto::MoveRequest) -> Answer<proto::MoveResponse> {
+        let (kind, schema) = self.resource(&request.target_type_name)?;
+        let (version, private) = (request.source_schema_version, &request.source_private);
+        let outcome = match adopt(kind, Source { stored: stored(request.source_state)?, version, private }) {
+            Ok((state, memory)) => Outcome { state, memory, diagnostics: Vec::new() },
+            Err(error) => {
+                let summary = format!("Could not move {} to {}", request.source_type_name, request.target_type_name);
+                Outcome { diagnostics: vec![Diagnostic::error(summary, error)], ..Outcome::default() }
+            }
+        };
+        let target_identity = identity::of_state(kind, &outcome.state);
+        let (target_state, target_private, diagnostics) = parts(&schema, outcome);
+        Ok(proto::MoveResponse { target_state, diagnostics, target_private, target_identity })
+    }
+
+    pub fn generate(&self, request: proto::GenerateRequest) -> Answer<proto::GenerateResponse> {
+        let (_, schema) = self.resource(&request.type_name)?;
+        let config = change::configuration(&schema, &decode(&schema, request.state)?);
+        Ok(proto::GenerateResponse { config: encode(&schema, &config) })
     }
 
     pub async fn read(&self, request: proto::ReadRequest) -> Answer<proto::ReadResponse> {
         let (kind, schema) = self.resource(&request.type_name)?;
         let (prior, memory) = (decode(&schema, request.current_state)?, memory(&request.private)?);
-        let (new_state, private, diagnostics) = parts(&schema, self.session()?.refresh(kind, prior, memory).await);
-        Ok(proto::ReadResponse { new_state, diagnostics, private })
+        let outcome = self.session()?.refresh(kind, prior, memory).await;
+        let new_identity = identity::of_state(kind, &outcome.state);
+        let (new_state, private, diagnostics) = parts(&schema, outcome);
+        Ok(proto::ReadResponse { new_state, diagnostics, private, new_identity })
     }
 
     pub fn plan(&self, request: proto::PlanRequest) -> Answer<proto::PlanResponse> {
@@ -120,6 +155,7 @@ impl Plugin {
                 .iter()
                 .map(|name| describe::path(&Path::default().attribute(name)))
                 .collect(),
+            planned_identity: identity::of_state(kind, &prior).filter(|_| plan.replace.is_empty()),
             planned_private: request.prior_private,
             diagnostics: describe::diagnostics(plan.diagnostics),
             // Only so does Terraform take a block that is not configured, as it does from azurerm. Without
@@ -132,17 +168,19 @@ impl Plugin {
         let (kind, schema) = self.resource(&request.type_name)?;
         let (prior, planned) = (decode(&schema, request.prior_state)?, decode(&schema, request.planned_state)?);
         let (config, memory) = (decode(&schema, request.config)?, memory(&request.planned_private)?);
-        let (new_state, private, diagnostics) =
-            parts(&schema, self.session()?.apply(kind, &config, prior, &planned, memory).await);
-        Ok(proto::ApplyResponse { new_state, private, diagnostics })
+        let outcome = self.session()?.apply(kind, &config, prior, &planned, memory).await;
+        let new_identity = identity::of_state(kind, &outcome.state);
+        let (new_state, private, diagnostics) = parts(&schema, outcome);
+        Ok(proto::ApplyResponse { new_state, private, diagnostics, new_identity })
     }
 
     pub async fn import(&self, request: proto::ImportRequest) -> Answer<proto::ImportResponse> {
         let (kind, schema) = self.resource(&request.type_name)?;
-        let outcome = self.session()?.import(kind, &request.id).await;
-        let is_found = outcome.state != Value::Null;
+        let id = request.identity.map_or(Ok(request.id), identity::id_in)?;
+        let outcome = self.session()?.import(kind, &id).await;
+        let (is_found, identity) = (outcome.state != Value::Null, identity::of_state(kind, &outcome.state));
         let (state, private, diagnostics) = parts(&schema, outcome);
-        let imported = is_found.then_some(proto::ImportedResource { type_name: request.type_name, state, private });
+        let imported = is_found.then_some(proto::ImportedResource { type_name: request.type_name, state, private, identity });
         Ok(proto::ImportResponse { imported_resources: imported.into_iter().collect(), diagnostics })
     }
 
@@ -166,16 +204,16 @@ impl Plugin {
         Ok(())
     }
 
-    fn session(&self) -> Answer<&Session> {
+    pub fn session(&self) -> Answer<&Session> {
         self.session.get().ok_or_else(|| Status::failed_precondition("the provider is not configured"))
     }
 
-    fn resource(&self, name: &str) -> Answer<(&dyn Lifecycle, Vec<Attribute>)> {
+    pub fn resource(&self, name: &str) -> Answer<(&dyn Lifecycle, Vec<Attribute>)> {
         found(&self.catalog.resources, name).map(|kind| (kind, kind.schema().attributes))
     }
 }
 
-fn found<'a, T: ?Sized>(kinds: &'a BTreeMap<String, Arc<T>>, name: &str) -> Answer<&'a T> {
+pub(super) fn found<'a, T: ?Sized>(kinds: &'a BTreeMap<String, Arc<T>>, name: &str) -> Answer<&'a T> {
     kinds.get(name).map(Arc::as_ref).ok_or_else(|| Status::not_found(format!("this provider has no {name}")))
 }
 
@@ -185,6 +223,11 @@ fn validate_lookup(lookup: &dyn Lookup, config: Option<proto::DynamicValue>) -> 
     schema.retain(|attribute| attribute.presence != Presence::Computed);
     let found = [change::validate(&schema, Role::Plain, &config), lookup.check(&config)].concat();
     Ok(proto::Diagnostics { diagnostics: describe::diagnostics(found) })
+}
+
+fn stored(state: Option<proto::RawState>) -> Answer<Json> {
+    serde_json::from_slice(&state.unwrap_or_default().json)
+        .map_err(|error| Status::invalid_argument(format!("the stored state is not JSON: {error}")))
 }
 
 fn memory(private: &[u8]) -> Answer<Memory> {

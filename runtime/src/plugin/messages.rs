@@ -111,6 +111,10 @@ pub struct Object {
 pub struct ServerCapabilities {
     #[prost(bool, tag = "2")]
     pub get_provider_schema_optional: bool,
+    #[prost(bool, tag = "3")]
+    pub move_resource_state: bool,
+    #[prost(bool, tag = "4")]
+    pub generate_resource_config: bool,
 }
 
 #[derive(PartialEq, Message)]
@@ -131,6 +135,8 @@ pub struct SchemaResponse {
     pub server_capabilities: Option<ServerCapabilities>,
     #[prost(btree_map = "string, message", tag = "8")]
     pub ephemeral_resource_schemas: BTreeMap<String, Schema>,
+    #[prost(btree_map = "string, message", tag = "9")]
+    pub list_resource_schemas: BTreeMap<String, Schema>,
 }
 
 #[derive(PartialEq, Message)]
@@ -212,6 +218,8 @@ pub struct ReadResponse {
     pub diagnostics: Vec<Diagnostic>,
     #[prost(bytes, tag = "3")]
     pub private: Vec<u8>,
+    #[prost(message, optional, tag = "5")]
+    pub new_identity: Option<Identity>,
 }
 
 #[derive(PartialEq, Message)]
@@ -238,6 +246,8 @@ pub struct PlanResponse {
     pub diagnostics: Vec<Diagnostic>,
     #[prost(bool, tag = "5")]
     pub legacy_type_system: bool,
+    #[prost(message, optional, tag = "7")]
+    pub planned_identity: Option<Identity>,
 }
 
 #[derive(PartialEq, Message)]
@@ -262,6 +272,8 @@ pub struct ApplyResponse {
     pub private: Vec<u8>,
     #[prost(message, repeated, tag = "3")]
     pub diagnostics: Vec<Diagnostic>,
+    #[prost(message, optional, tag = "5")]
+    pub new_identity: Option<Identity>,
 }
 
 #[derive(PartialEq, Message)]
@@ -270,6 +282,8 @@ pub struct ImportRequest {
     pub type_name: String,
     #[prost(string, tag = "2")]
     pub id: String,
+    #[prost(message, optional, tag = "4")]
+    pub identity: Option<Identity>,
 }
 
 #[derive(PartialEq, Message)]
@@ -280,6 +294,8 @@ pub struct ImportedResource {
     pub state: Option<DynamicValue>,
     #[prost(bytes, tag = "3")]
     pub private: Vec<u8>,
+    #[prost(message, optional, tag = "4")]
+    pub identity: Option<Identity>,
 }
 
 #[derive(PartialEq, Message)]
@@ -290,7 +306,7 @@ pub struct ImportResponse {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// To read a data source, or to open an ephemeral resource.
+/// To read a data source, to open an ephemeral resource, or to validate a `list` block.
 #[derive(PartialEq, Message)]
 pub struct LookupRequest {
     #[prost(string, tag = "1")]
@@ -305,4 +321,97 @@ pub struct OpenResponse {
     pub diagnostics: Vec<Diagnostic>,
     #[prost(message, optional, tag = "3")]
     pub result: Option<DynamicValue>,
+}
+
+#[derive(PartialEq, Message)]
+pub struct IdentityAttribute {
+    #[prost(string, tag = "1")]
+    pub name: String,
+    #[prost(bytes, tag = "2")]
+    pub r#type: Vec<u8>,
+    #[prost(bool, tag = "3")]
+    pub required_for_import: bool,
+}
+
+#[derive(PartialEq, Message)]
+pub struct IdentitySchema {
+    #[prost(message, repeated, tag = "2")]
+    pub identity_attributes: Vec<IdentityAttribute>,
+}
+
+#[derive(PartialEq, Message)]
+pub struct IdentitySchemas {
+    #[prost(btree_map = "string, message", tag = "1")]
+    pub identity_schemas: BTreeMap<String, IdentitySchema>,
+}
+
+#[derive(PartialEq, Message)]
+pub struct Identity {
+    #[prost(message, optional, tag = "1")]
+    pub identity_data: Option<DynamicValue>,
+}
+
+#[derive(PartialEq, Message)]
+pub struct MoveRequest {
+    #[prost(string, tag = "2")]
+    pub source_type_name: String,
+    #[prost(int64, tag = "3")]
+    pub source_schema_version: i64,
+    #[prost(message, optional, tag = "4")]
+    pub source_state: Option<RawState>,
+    #[prost(string, tag = "5")]
+    pub target_type_name: String,
+    #[prost(bytes, tag = "6")]
+    pub source_private: Vec<u8>,
+}
+
+#[derive(PartialEq, Message)]
+pub struct MoveResponse {
+    #[prost(message, optional, tag = "1")]
+    pub target_state: Option<DynamicValue>,
+    #[prost(message, repeated, tag = "2")]
+    pub diagnostics: Vec<Diagnostic>,
+    #[prost(bytes, tag = "3")]
+    pub target_private: Vec<u8>,
+    #[prost(message, optional, tag = "4")]
+    pub target_identity: Option<Identity>,
+}
+
+#[derive(PartialEq, Message)]
+pub struct GenerateRequest {
+    #[prost(string, tag = "1")]
+    pub type_name: String,
+    #[prost(message, optional, tag = "2")]
+    pub state: Option<DynamicValue>,
+}
+
+#[derive(PartialEq, Message)]
+pub struct GenerateResponse {
+    #[prost(message, optional, tag = "1")]
+    pub config: Option<DynamicValue>,
+}
+
+#[derive(PartialEq, Message)]
+pub struct ListRequest {
+    #[prost(string, tag = "1")]
+    pub type_name: String,
+    #[prost(message, optional, tag = "2")]
+    pub config: Option<DynamicValue>,
+    #[prost(bool, tag = "3")]
+    pub include_resource_object: bool,
+    #[prost(int64, tag = "4")]
+    pub limit: i64,
+}
+
+/// One resource, or only diagnostics.
+#[derive(PartialEq, Message)]
+pub struct ListEvent {
+    #[prost(message, optional, tag = "1")]
+    pub identity: Option<Identity>,
+    #[prost(string, tag = "2")]
+    pub display_name: String,
+    #[prost(message, optional, tag = "3")]
+    pub resource_object: Option<DynamicValue>,
+    #[prost(message, repeated, tag = "4")]
+    pub diagnostic: Vec<Diagnostic>,
 }

@@ -2,7 +2,11 @@
 
 mod describe;
 mod handlers;
+mod identity;
+mod listed;
 mod messages;
+mod moving;
+mod query;
 mod router;
 mod tls;
 mod upgrade;

@@ -8,7 +8,7 @@ use prost::Message;
 use tokio_util::sync::CancellationToken;
 use tonic::body::Body;
 use tonic::codegen::{BoxFuture, Service, http};
-use tonic::server::{Grpc, UnaryService};
+use tonic::server::Grpc;
 use tonic::{Request, Response, Status};
 use tonic_prost::ProstCodec;
 
@@ -34,6 +34,7 @@ impl Service<http::Request<Body>> for Router {
         let path = request.uri().path().to_owned();
         match path.strip_prefix("/tfplugin6.Provider/").unwrap_or(&path) {
             "GetProviderSchema" => unary(request, |()| async move { plugin.schemas() }),
+            "GetResourceIdentitySchemas" => unary(request, |()| async move { plugin.identity_schemas() }),
             "ValidateProviderConfig" => unary(request, |message| async move { plugin.validate_provider(message) }),
             "ValidateResourceConfig" => unary(request, |message| async move { plugin.validate_resource(message) }),
             "ValidateDataResourceConfig" => {
@@ -45,6 +46,10 @@ impl Service<http::Request<Body>> for Router {
             "PlanResourceChange" => unary(request, |message| async move { plugin.plan(message) }),
             "ApplyResourceChange" => unary(request, |message| async move { plugin.apply(message).await }),
             "ImportResourceState" => unary(request, |message| async move { plugin.import(message).await }),
+            "MoveResourceState" => unary(request, |message| async move { plugin.move_state(message) }),
+            "GenerateResourceConfig" => unary(request, |message| async move { plugin.generate(message) }),
+            "ValidateListResourceConfig" => unary(request, |message| async move { plugin.validate_list(message) }),
+            "ListResource" => streaming(request, |message| plugin.list(message)),
             "ReadDataSource" => unary(request, |message| async move { plugin.read_data_source(message).await }),
             "ValidateEphemeralResourceConfig" => {
                 unary(request, |message| async move { plugin.validate_ephemeral(message) })
@@ -75,17 +80,39 @@ where
     Box::pin(async move { Ok(grpc.unary(Once(Some(handler)), request).await) })
 }
 
+fn streaming<In, Out, Answer>(
+    request: http::Request<Body>,
+    handler: impl FnOnce(In) -> Answer + Send + 'static,
+) -> BoxFuture<http::Response<Body>, Infallible>
+where
+    In: Message + Default + 'static,
+    Out: Message + 'static,
+    Answer: Future<Output = Result<Vec<Out>, Status>> + Send + 'static,
+{
+    let handler = |message| {
+        let answer = handler(message);
+        async { answer.await.map(|events| tokio_stream::iter(events.into_iter().map(Ok))) }
+    };
+    let mut grpc = Grpc::new(ProstCodec::<Out, In>::default());
+    Box::pin(async move { Ok(grpc.server_streaming(Once(Some(handler)), request).await) })
+}
+
 /// A handler as the service of one request.
 struct Once<F>(Option<F>);
 
-impl<In, Out, Answer, F> UnaryService<In> for Once<F>
+impl<In, Out, Answer, F> Service<Request<In>> for Once<F>
 where
     F: FnOnce(In) -> Answer,
     Out: Send + 'static,
     Answer: Future<Output = Result<Out, Status>> + Send + 'static,
 {
-    type Response = Out;
+    type Response = Response<Out>;
+    type Error = Status;
     type Future = BoxFuture<Response<Out>, Status>;
+
+    fn poll_ready(&mut self, _: &mut Context<'_>) -> Poll<Result<(), Status>> {
+        Poll::Ready(Ok(()))
+    }
 
     fn call(&mut self, request: Request<In>) -> Self::Future {
         // In a task of its own, a hook's panic is one failed call.

@@ -3,8 +3,9 @@
 use rmpv::Value as Packed;
 use tonic::Status;
 
+use super::listed;
 use super::messages::DynamicValue;
-use crate::schema::{Attribute, Type};
+use crate::schema::{Attribute, Role, Type};
 use crate::value::{self, Value};
 
 pub(super) fn decode(attributes: &[Attribute], message: Option<DynamicValue>) -> Result<Value, Status> {
@@ -21,6 +22,9 @@ pub(super) fn encode(attributes: &[Attribute], value: &Value) -> Option<DynamicV
         blocks if attribute.is_feature() && *blocks != Value::Unknown => {
             let inner = attribute.kind.attributes().unwrap_or_default();
             Packed::Array(blocks.blocks().iter().map(|block| pack(Type::Object(inner), block)).collect())
+        }
+        list if matches!(attribute.role, Role::Listed) => {
+            listed::encode(attribute.kind.attributes().unwrap_or_default(), list)
         }
         member => pack(attribute.kind, member),
     };
@@ -86,7 +90,7 @@ fn pack_object(attributes: &[Attribute], member: impl Fn(&Attribute) -> Packed) 
     Packed::Map(attributes.iter().map(|attribute| (attribute.name.into(), member(attribute))).collect())
 }
 
-fn pack(kind: Type, value: &Value) -> Packed {
+pub(super) fn pack(kind: Type, value: &Value) -> Packed {
     match (kind, value) {
         (_, Value::Unknown) => Packed::Ext(0, vec![0]),
         (Type::Bool, Value::Bool(flag)) => Packed::Boolean(*flag),

@@ -3,6 +3,7 @@
 mod plan;
 mod provider;
 
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use itertools::Itertools;
@@ -112,6 +113,17 @@ impl Case {
     /// Replaces the configuration.
     pub fn write(&self, hcl: &str) {
         support::write(&self.folder.path().join("main.tf"), hcl);
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// Has Terraform find another provider in `folder`.
+    pub fn add_provider(&self, source: &str, folder: &Path) {
+        let settings = std::fs::read_to_string(self.path("cli.tfrc")).unwrap();
+        let more = format!("dev_overrides {{\n{source:?} = {folder:?}");
+        support::write(&self.path("cli.tfrc"), settings.replace("dev_overrides {", &more));
     }
 
     /// Removes a file that Terraform wrote, and gives its text.

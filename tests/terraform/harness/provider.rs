@@ -25,6 +25,11 @@ api_version = "2024-05-01"
 name = "subnet"
 
 [[resource]]
+type = "Microsoft.DBforPostgreSQL/flexibleServers"
+api_version = "2024-08-01"
+name = "database_server"
+
+[[resource]]
 type = "Microsoft.DBforPostgreSQL/flexibleServers/configurations"
 api_version = "2024-08-01"
 name = "server_parameter"

@@ -4,8 +4,9 @@
 
 use armsmith_runtime::prelude::*;
 
-pub static RESOURCE: Resource =
-    Resource::new::<Eventhub>("eventhub", "2024-01-01", EventhubId::FORMAT).doc("A stream of events in a namespace.");
+pub static RESOURCE: Resource = Resource::new::<Eventhub>("eventhub", "2024-01-01", EventhubId::FORMAT)
+    .doc("A stream of events in a namespace.")
+    .lists(&["/eventhubs"]);
 
 impl ResourceModel for Eventhub {
     const RESOURCE: &Resource = &RESOURCE;

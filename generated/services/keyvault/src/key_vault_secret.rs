@@ -7,6 +7,7 @@ use armsmith_runtime::prelude::*;
 pub static RESOURCE: Resource = Resource::new::<KeyVaultSecret>("key_vault_secret", "7.5", KeyVaultSecretId::FORMAT)
     .doc("A piece of text that a vault keeps secret.")
     .patchable(&["/attributes", "/contentType", "/tags"])
+    .lists(&["/secrets"])
     .nested(&NestedItem {
         parent_argument: "key_vault_id",
         parent_api_version: "2023-07-01",
@@ -47,7 +48,7 @@ model! {
         value: String = optional("/value").sensitive().doc("The secret itself."),
         value_wo: String = write_only("value")
             .mandatory()
-            .doc("`value`, kept out of the plan and the state. Give one of the two."),
+            .doc("`value`, kept out of the plan and the state. Don't set both."),
         value_wo_version: i64 = local().doc("Change this to send `value_wo` again."),
     }
 }
