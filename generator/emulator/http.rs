@@ -37,6 +37,7 @@ pub struct Request {
     pub path: String,
     pub query: String,
     pub bearer_token: Option<String>,
+    pub auxiliary_tokens: Vec<String>,
     pub correlation_id: Option<String>,
     pub if_match: Option<String>,
     pub if_none_match: Option<String>,

@@ -7,7 +7,9 @@ use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use serde_json::{Value, json};
 use uuid::Uuid;
 
+use super::certificate;
 use super::http::{Address, Answer, Refusal, Reply, Request};
+use super::settings::Settings;
 use super::values::unix_time;
 
 pub const TENANT_ID: &str = "11111111-1111-4111-8111-111111111111";
@@ -33,13 +35,17 @@ pub fn environment(address: Address, authority: &Path) -> Vec<(&'static str, Str
 
 #[derive(Default)]
 pub struct Login {
-    /// The audience of each token issued.
-    audiences: HashMap<String, String>,
+    tokens: HashMap<String, Issued>,
+}
+
+struct Issued {
+    audience: String,
+    tenant: String,
 }
 
 impl Login {
     /// `None` for a request that is not about signing in.
-    pub fn serve(&mut self, address: Address, request: &Request) -> Option<Answer> {
+    pub fn serve(&mut self, address: Address, settings: &Settings, request: &Request) -> Option<Answer> {
         let segments = request.segments();
         let segments: Vec<&str> = segments.iter().map(String::as_str).collect();
         let reply = match (request.method.as_str(), &segments[..]) {
@@ -47,7 +53,9 @@ impl Login {
             ("GET", [tenant, "v2.0", ".well-known", "openid-configuration"]) => {
                 Reply::json(200, discovery(&format!("{}/{tenant}", address.url())))
             }
-            ("POST", [tenant, "oauth2", "v2.0", "token"] | [tenant, "oauth2", "token"]) => self.token(tenant, request),
+            ("POST", [tenant, "oauth2", "v2.0", "token"] | [tenant, "oauth2", "token"]) => {
+                self.token(address, settings, tenant, request)
+            }
             _ => return None,
         };
         Some(Ok(reply))
@@ -55,11 +63,16 @@ impl Login {
 
     /// The audience of the request's token, if the emulator issued it.
     pub fn audience(&self, request: &Request) -> Option<&str> {
-        self.audiences.get(request.bearer_token.as_ref()?).map(String::as_str)
+        self.tokens.get(request.bearer_token.as_ref()?).map(|issued| issued.audience.as_str())
+    }
+
+    /// `None` if the emulator didn't issue one of the request's auxiliary tokens.
+    pub fn auxiliary_tenants(&self, request: &Request) -> Option<Vec<String>> {
+        request.auxiliary_tokens.iter().map(|token| Some(self.tokens.get(token)?.tenant.clone())).collect()
     }
 
     pub fn admit_to_arm(&self, address: Address, request: &Request) -> Result<(), Refusal> {
-        match self.audience(request) {
+        match self.audience(request).filter(|_| self.auxiliary_tenants(request).is_some()) {
             // An SDK that is given only a base URL still asks for a real cloud's audience.
             Some(audience) if audience == address.url() || audience.starts_with("https://management.") => Ok(()),
             Some(audience) => {
@@ -70,11 +83,24 @@ impl Login {
         }
     }
 
-    fn token(&mut self, tenant: &str, request: &Request) -> Reply {
-        let refuse = |status, error, text| Reply::json(status, json!({ "error": error, "error_description": text }));
+    fn token(&mut self, address: Address, settings: &Settings, tenant: &str, request: &Request) -> Reply {
+        let refuse =
+            |status, error, text: &str| Reply::json(status, json!({ "error": error, "error_description": text }));
         let has_secret = request.form_value("client_secret").is_some_and(|secret| secret == CLIENT_SECRET);
         if !has_secret && request.form_value("client_assertion").is_none() {
             return refuse(401, "invalid_client", "AADSTS7000215: Invalid client secret provided.");
+        }
+        if let Some(assertion) =
+            request.form_value("client_assertion").filter(|_| !settings.client_certificates.is_empty())
+        {
+            let (client_id, url) = (request.form_value("client_id").unwrap_or_default(), address.url() + &request.path);
+            if let Err(cause) = certificate::check(&assertion, &settings.client_certificates, &client_id, &url) {
+                return refuse(
+                    401,
+                    "invalid_client",
+                    &format!("AADSTS700027: The client assertion is invalid: {cause}."),
+                );
+            }
         }
         let Some(scope) = request.form_value("scope").or_else(|| request.form_value("resource")) else {
             return refuse(400, "invalid_request", "AADSTS90014: The required field 'scope' is missing.");
@@ -92,7 +118,7 @@ impl Login {
         let parts =
             [json!({ "alg": "none", "typ": "JWT" }).to_string(), claims.to_string(), Uuid::new_v4().to_string()];
         let token = parts.map(|part| BASE64_URL_SAFE_NO_PAD.encode(part)).join(".");
-        self.audiences.insert(token.clone(), audience.to_owned());
+        self.tokens.insert(token.clone(), Issued { audience: audience.to_owned(), tenant: tenant.to_owned() });
         let body = json!({
             "token_type": "Bearer",
             "access_token": token,

@@ -5,10 +5,12 @@
 
 mod arm;
 mod catalog;
+mod certificate;
 mod control;
 mod faults;
 mod http;
 mod login;
+mod registration;
 mod resource_id;
 mod route;
 mod server;
@@ -56,6 +58,8 @@ pub struct Logged {
     /// `None` where the connection was dropped.
     pub status: Option<u16>,
     pub at_ms: u128,
+    /// The tenants of its tokens besides the first.
+    pub auxiliary_tenants: Vec<String>,
 }
 
 impl Emulator {
@@ -91,9 +95,10 @@ impl Emulator {
         let served = effect.lets_through().then(|| self.serve(&request, &effect).unwrap_or_else(Reply::from));
         let mut outcome = effect.outcome(served);
         outcome.reply = outcome.reply.map(|reply| reply.traced(&request));
+        let auxiliary_tenants = self.login.auxiliary_tenants(&request).unwrap_or_default();
         let Request { method, host, path, query, .. } = request;
         let status = outcome.reply.as_ref().map(|reply| reply.status);
-        self.log.push(Logged { method, host, path, query, body, status, at_ms });
+        self.log.push(Logged { method, host, path, query, body, status, at_ms, auxiliary_tenants });
         outcome
     }
 
@@ -101,7 +106,10 @@ impl Emulator {
         if let Some(name) = vault::name_in(&request.host) {
             return self.serve_vault(name, request);
         }
-        match self.login.serve(self.address, request) {
+        if let Some(answer) = self.serve_registration(request) {
+            return answer;
+        }
+        match self.login.serve(self.address, &self.settings, request) {
             Some(answer) => answer,
             None => self.serve_arm(request, effect.operation.as_ref()),
         }

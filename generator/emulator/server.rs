@@ -145,12 +145,15 @@ async fn read(request: hyper::Request<Incoming>) -> Result<Request, Refusal> {
     let body =
         body.map_err(|error| Refusal::new(413, "RequestEntityTooLarge", format!("Unreadable body: {error}.")))?;
     let header = |name| head.headers.get(name).and_then(|value| value.to_str().ok());
+    let auxiliary = header(HeaderName::from_static("x-ms-authorization-auxiliary"));
+    let auxiliary = auxiliary.into_iter().flat_map(|tokens| tokens.split(','));
     Ok(Request {
         method: head.method.to_string(),
         host: header(HOST).and_then(|host| host.split(':').next()).unwrap_or_default().to_ascii_lowercase(),
         path: head.uri.path().to_owned(),
         query: head.uri.query().unwrap_or_default().to_owned(),
         bearer_token: header(AUTHORIZATION).and_then(|value| value.strip_prefix("Bearer ")).map(String::from),
+        auxiliary_tokens: auxiliary.map(|token| token.trim().trim_start_matches("Bearer ").to_owned()).collect(),
         correlation_id: header(HeaderName::from_static(CORRELATION_ID)).map(String::from),
         if_match: header(IF_MATCH).map(String::from),
         if_none_match: header(IF_NONE_MATCH).map(String::from),

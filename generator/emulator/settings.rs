@@ -21,6 +21,10 @@ pub struct Settings {
     pub page_size: NonZeroUsize,
     /// How many listings of a resource group still show a resource after its deletion.
     pub listing_lag: u16,
+    /// The namespaces of the resource providers that have yet to be registered.
+    pub unregistered: Vec<String>,
+    /// Each is DER in base64. With any, a client's assertion has to be signed with the key of one.
+    pub client_certificates: Vec<String>,
 }
 
 impl Default for Settings {
@@ -34,6 +38,8 @@ impl Default for Settings {
             refuse_read_only: false,
             page_size: const { NonZeroUsize::new(1000).unwrap() },
             listing_lag: 0,
+            unregistered: Vec::new(),
+            client_certificates: Vec::new(),
         }
     }
 }

@@ -31,6 +31,7 @@ pub struct Request {
     pub body: Value,
     pub status: Option<u16>,
     pub at_ms: u64,
+    pub auxiliary_tenants: Vec<String>,
 }
 
 #[derive(Debug)]

@@ -11,7 +11,7 @@ use url::Url;
 
 use super::cloud::Cloud;
 use super::pace::Pace;
-use super::{Connection, Response, Retry, Settings, log};
+use super::{Connection, Response, Retry, Settings, log, registration};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::id::is_segment;
 use crate::model::Json;
@@ -153,12 +153,36 @@ impl Client {
 
     /// The inner error is a failure of the network, which another attempt may not meet.
     async fn attempt(&self, call: &Call, scope: Option<(&Cloud, &str)>) -> Result<Result<Response>> {
+        // A registration takes a while to reach every region.
+        let mut pace = self.pace();
+        loop {
+            let outcome = self.exchange(call, scope).await?;
+            let refusal = outcome.as_ref().ok().filter(|_| pace.is_patient());
+            let Some((provider, refusal)) = refusal.and_then(|it| Some((registration::wanted(call, it)?, it.error())))
+            else {
+                return Ok(outcome);
+            };
+            if !self.settings().registers()? {
+                return Ok(outcome);
+            }
+            let registered = Box::pin(self.register(&provider)).await;
+            registered.map_err(|error| refusal.with_line(&format!("Registering it failed: {error}")))?;
+            pace.wait(None).await;
+        }
+    }
+
+    async fn exchange(&self, call: &Call, scope: Option<(&Cloud, &str)>) -> Result<Result<Response>> {
         let mut request = Request::new(call.url.clone(), call.method);
         request.insert_header("accept", "application/json");
         call.headers.iter().for_each(|(name, value)| request.insert_header(name.to_ascii_lowercase(), value.clone()));
         if let Some((cloud, scope)) = scope {
             let token = self.connection.token(cloud, scope).await?;
             request.insert_header("authorization", format!("Bearer {token}"));
+            let others =
+                if scope == cloud.scope { self.connection.auxiliary_tokens(cloud).await? } else { String::new() };
+            if !others.is_empty() {
+                request.insert_header("x-ms-authorization-auxiliary", others);
+            }
         }
         if let Some(body) = &call.body {
             request.insert_header("content-type", "application/json");

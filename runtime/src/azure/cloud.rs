@@ -7,6 +7,9 @@ use super::{Call, Client};
 use crate::diagnostic::{Error, Result};
 use crate::model::Reply;
 
+pub(super) const NAMES: &[&str] =
+    &["public", "global", "canary", "usgovernment", "usgovernmentl4", "usgovernmentl5", "dod", "china"];
+
 pub(crate) struct Cloud {
     pub resource_manager: Url,
     pub authority: String,
@@ -32,14 +35,13 @@ impl Cloud {
 
     fn named(environment: &str) -> Result<Self> {
         let (endpoint, authority) = match environment.to_ascii_lowercase().as_str() {
-            "public" => ("https://management.azure.com", "https://login.microsoftonline.com"),
-            "usgovernment" => ("https://management.usgovcloudapi.net", "https://login.microsoftonline.us"),
-            "china" => ("https://management.chinacloudapi.cn", "https://login.chinacloudapi.cn"),
-            _ => {
-                return Err(Error::new(format!(
-                    "The environment {environment:?} is not public, usgovernment or china."
-                )));
+            // azurerm's `canary` and `dod` differ from these only in Microsoft Graph.
+            "public" | "global" | "canary" => ("https://management.azure.com", "https://login.microsoftonline.com"),
+            "usgovernment" | "usgovernmentl4" | "usgovernmentl5" | "dod" => {
+                ("https://management.usgovcloudapi.net", "https://login.microsoftonline.us")
             }
+            "china" => ("https://management.chinacloudapi.cn", "https://login.chinacloudapi.cn"),
+            _ => return Err(Error::new(format!("The environment {environment:?} is none of {}.", NAMES.join(", ")))),
         };
         Self::new(endpoint, authority, endpoint)
     }
@@ -55,4 +57,15 @@ pub(super) fn scope_of(audience: &str) -> String {
 
 fn parse(url: &str) -> Result<Url> {
     Url::parse(url).map_err(|error| Error::new(format!("{url:?} is not a URL: {error}.")))
+}
+
+#[test]
+fn each_of_azurerms_names_is_a_cloud() {
+    let domain = |name: &str| Cloud::named(&name.to_uppercase()).unwrap().resource_manager.domain().unwrap().to_owned();
+    let [public, government, china] = ["azure.com", "usgovcloudapi.net", "chinacloudapi.cn"];
+    let expected = [public, public, public, government, government, government, government, china];
+    assert_eq!(
+        NAMES.iter().map(|name| domain(name)).collect::<Vec<_>>(),
+        expected.map(|it| format!("management.{it}"))
+    );
 }

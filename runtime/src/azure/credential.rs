@@ -1,136 +1,109 @@
-//! Choosing a credential from the settings, in azurerm's order. Nothing is probed.
+//! Getting an access token, in the way that the settings choose.
 
-use std::fmt;
 use std::sync::Arc;
 
 use async_trait::async_trait;
 use azure_core::cloud::CustomConfiguration;
-use azure_core::credentials::TokenCredential;
-use azure_core::error::ErrorKind;
+use azure_core::credentials::{AccessToken, Secret, TokenCredential};
 use azure_core::http::{ClientMethodOptions, ClientOptions, Context, Method, Pipeline, Request, Transport};
+use azure_core::time::{Duration, OffsetDateTime};
 use azure_identity::{
-    AzureCliCredential, AzureCliCredentialOptions, AzurePipelinesCredential, AzurePipelinesCredentialOptions,
     ClientAssertion, ClientAssertionCredential, ClientAssertionCredentialOptions, ClientSecretCredential,
     ClientSecretCredentialOptions, ManagedIdentityCredential, ManagedIdentityCredentialOptions, UserAssignedId,
 };
+use url::Url;
 
-use super::Settings;
+use super::sign_in::{Proof, SignIn};
+use super::{Settings, cli, log};
 use crate::diagnostic::{Error, Result};
 use crate::model::Json;
 
-/// Set, these ask for a way to sign in that the Azure SDK for Rust lacks here.
-const UNSUPPORTED: [&str; 2] = ["ARM_CLIENT_CERTIFICATE", "ARM_CLIENT_CERTIFICATE_PATH"];
+/// Where a virtual machine's managed identity gets its tokens.
+const INSTANCE_METADATA: &str = "http://169.254.169.254/metadata/identity/oauth2/token";
 
-pub(super) fn choose(settings: &Settings, authority: &str, transport: &Transport) -> Result<Arc<dyn TokenCredential>> {
+/// What a token is asked for.
+#[derive(Clone, Copy)]
+pub(super) struct Grant<'a> {
+    pub authority: &'a str,
+    pub scope: &'a str,
+    /// A tenant other than the provider's own.
+    pub tenant: Option<&'a str>,
+}
+
+pub(super) async fn token(settings: &Settings, transport: &Transport, grant: Grant<'_>) -> Result<AccessToken> {
+    let sign_in = SignIn::choose(settings)?;
+    log::debug(settings, || format!("Signing in with {} for {}", sign_in.name(), grant.scope));
+    let (tenant_id, client_id, proof) = match sign_in {
+        SignIn::Application { tenant_id, client_id, proof } => (tenant_id, client_id, proof),
+        SignIn::ManagedIdentity { client_id } => return of_managed_identity(settings, client_id, grant.scope).await,
+        SignIn::Cli => return cli::token(settings, grant.tenant, grant.scope).await,
+    };
+    let tenant_id = grant.tenant.unwrap_or(&tenant_id);
     let mut cloud = CustomConfiguration::default();
-    cloud.authority_host = authority.to_owned();
+    cloud.authority_host = grant.authority.to_owned();
     let client_options =
         ClientOptions { cloud: Some(Arc::new(cloud.into())), transport: Some(transport.clone()), ..Default::default() };
-
-    let in_aks = settings.flag("use_aks_workload_identity", false)?;
-    let of_workload = |name| settings.variable(name).filter(|_| in_aks).map(str::to_owned);
-    let tenant_id = settings.text("tenant_id").map(str::to_owned).or_else(|| of_workload("AZURE_TENANT_ID"));
-    let client_id = settings.text_or_file("client_id")?.or_else(|| of_workload("AZURE_CLIENT_ID"));
-    let principal = || -> Result<(String, String)> {
-        let tenant_id = tenant_id.clone().ok_or_else(|| Settings::missing("tenant_id"))?;
-        Ok((tenant_id, client_id.clone().ok_or_else(|| Settings::missing("client_id"))?))
-    };
-
-    if let Some(secret) = settings.text_or_file("client_secret")? {
-        let ((tenant_id, client_id), options) = (principal()?, ClientSecretCredentialOptions { client_options });
-        return built(ClientSecretCredential::new(&tenant_id, client_id, secret.into(), Some(options)));
-    }
-    if in_aks || settings.flag("use_oidc", false)? {
-        return federated(settings, principal()?, of_workload("AZURE_FEDERATED_TOKEN_FILE"), client_options);
-    }
-    let use_msi = settings.flag("use_msi", false)?;
-    let mut unsupported = UNSUPPORTED.into_iter().chain(use_msi.then_some("ARM_MSI_ENDPOINT"));
-    if let Some(name) = unsupported.find(|name| settings.variable(name).is_some()) {
-        return Err(Error::new(format!("{name} is not supported. Use a client secret, OIDC or the Azure CLI.")));
-    }
-    if use_msi {
-        // The SDK's own transport: the identity endpoint of a host speaks plain HTTP.
-        let user_assigned_id = client_id.map(UserAssignedId::ClientId);
-        let options = ManagedIdentityCredentialOptions { user_assigned_id, ..Default::default() };
-        return built(ManagedIdentityCredential::new(Some(options)));
-    }
-    if settings.flag("use_cli", true)? {
-        // The CLI takes a tenant or a subscription, not both.
-        let subscription = settings.text("subscription_id").filter(|_| tenant_id.is_none()).map(str::to_owned);
-        return built(AzureCliCredential::new(Some(AzureCliCredentialOptions {
-            subscription,
-            tenant_id,
-            executor: None,
-        })));
-    }
-    Err(Error::new("There is no credential. Set ARM_CLIENT_SECRET, ARM_USE_OIDC, ARM_USE_MSI or ARM_USE_CLI."))
-}
-
-fn built<C: TokenCredential + 'static>(credential: azure_core::Result<Arc<C>>) -> Result<Arc<dyn TokenCredential>> {
-    Ok(credential.map_err(|error| Error::caused_by(&error))?)
-}
-
-fn federated(
-    settings: &Settings,
-    (tenant_id, client_id): (String, String),
-    workload_file: Option<String>,
-    client_options: ClientOptions,
-) -> Result<Arc<dyn TokenCredential>> {
-    let first = |names: &[&str]| names.iter().find_map(|name| settings.variable(name)).map(str::to_owned);
-    let bearer = first(&["ARM_OIDC_REQUEST_TOKEN", "ACTIONS_ID_TOKEN_REQUEST_TOKEN", "SYSTEM_ACCESSTOKEN"]);
-    let service = first(&["ARM_ADO_PIPELINE_SERVICE_CONNECTION_ID", "ARM_OIDC_AZURE_SERVICE_CONNECTION_ID"]);
-    let url = first(&["ARM_OIDC_REQUEST_URL", "ACTIONS_ID_TOKEN_REQUEST_URL"]);
-    let file = first(&["ARM_OIDC_TOKEN_FILE_PATH"]).or(workload_file);
-    let options = ClientAssertionCredentialOptions { client_options: client_options.clone() };
-
-    let assertion = match (first(&["ARM_OIDC_TOKEN"]), file, bearer, service, url) {
-        (Some(token), ..) => Assertion::Token(token),
-        (_, Some(path), ..) => Assertion::File(path),
-        (_, _, Some(bearer), Some(service), _) => {
-            let options = AzurePipelinesCredentialOptions { credential_options: options };
-            return built(AzurePipelinesCredential::new(tenant_id, client_id, &service, bearer, Some(options)));
+    match proof {
+        Proof::Secret(secret) => {
+            let options = ClientSecretCredentialOptions { client_options };
+            get(ClientSecretCredential::new(tenant_id, client_id, secret.into(), Some(options)), grant.scope).await
         }
-        (_, _, Some(bearer), _, Some(url)) => {
-            let pipeline = Pipeline::new(None, None, client_options, Vec::new(), Vec::new(), None);
-            Assertion::GitHub { url, bearer, pipeline }
+        Proof::Assertion(assertion) => {
+            let token_url = format!("{}/{tenant_id}/oauth2/v2.0/token", grant.authority.trim_end_matches('/'));
+            let assertion =
+                Fixed(assertion.get(&client_id, &token_url, &pipeline(client_options.clone())).await?.into());
+            let options = Some(ClientAssertionCredentialOptions { client_options });
+            get(ClientAssertionCredential::new(tenant_id.to_owned(), client_id, assertion, options), grant.scope).await
         }
-        _ => {
-            return Err(Error::new(
-                "There is no federated token. Set ARM_OIDC_TOKEN, ARM_OIDC_TOKEN_FILE_PATH, or ARM_OIDC_REQUEST_URL and ARM_OIDC_REQUEST_TOKEN.",
-            ));
-        }
-    };
-    built(ClientAssertionCredential::new(tenant_id, client_id, assertion, Some(options)))
-}
-
-/// Where a federated token comes from. It is fetched anew for each sign-in, since it is short-lived.
-enum Assertion {
-    Token(String),
-    File(String),
-    GitHub { url: String, bearer: String, pipeline: Pipeline },
-}
-
-impl fmt::Debug for Assertion {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Assertion")
     }
 }
+
+async fn get(credential: azure_core::Result<Arc<impl TokenCredential>>, scope: &str) -> Result<AccessToken> {
+    let token = async { credential?.get_token(&[scope], None).await };
+    token.await.map_err(|error| Error::caused_by(&error))
+}
+
+fn pipeline(options: ClientOptions) -> Pipeline {
+    Pipeline::new(None, None, options, Vec::new(), Vec::new(), None)
+}
+
+#[derive(Debug)]
+struct Fixed(Secret);
 
 #[async_trait]
-impl ClientAssertion for Assertion {
+impl ClientAssertion for Fixed {
     async fn secret(&self, _: Option<ClientMethodOptions<'_>>) -> azure_core::Result<String> {
-        match self {
-            Self::Token(token) => Ok(token.clone()),
-            Self::File(path) => std::fs::read_to_string(path)
-                .map(|token| token.trim().to_owned())
-                .map_err(|error| azure_core::Error::with_message(ErrorKind::Credential, format!("{path}: {error}"))),
-            Self::GitHub { url, bearer, pipeline } => {
-                let mut request = Request::new(url.parse()?, Method::Get);
-                request.url_mut().query_pairs_mut().append_pair("audience", "api://AzureADTokenExchange");
-                request.insert_header("authorization", format!("Bearer {bearer}"));
-                let reply: Json = pipeline.send(&Context::new(), &mut request, None).await?.body().json()?;
-                Ok(reply["value"].as_str().unwrap_or_default().to_owned())
-            }
-        }
+        Ok(self.0.secret().to_owned())
     }
+}
+
+/// On the SDK's own transport, since the identity endpoint of a host speaks plain HTTP.
+async fn of_managed_identity(settings: &Settings, client_id: Option<String>, scope: &str) -> Result<AccessToken> {
+    let (endpoint, version) = (settings.text("msi_endpoint"), settings.text("msi_api_version"));
+    if endpoint.is_none() && version.is_none() {
+        let user_assigned_id = client_id.map(UserAssignedId::ClientId);
+        let options = ManagedIdentityCredentialOptions { user_assigned_id, ..Default::default() };
+        return get(ManagedIdentityCredential::new(Some(options)), scope).await;
+    }
+    let of_host = settings.variable("IDENTITY_ENDPOINT");
+    let endpoint = endpoint.or(of_host).unwrap_or(INSTANCE_METADATA);
+    let mut url = Url::parse(endpoint).map_err(|error| Error::new(format!("`msi_endpoint` is not a URL: {error}.")))?;
+    url.query_pairs_mut()
+        .append_pair("api-version", version.unwrap_or("2018-02-01"))
+        .append_pair("resource", scope.trim_end_matches("/.default"))
+        .extend_pairs(client_id.map(|id| ("client_id", id)));
+    let mut request = Request::new(url, Method::Get);
+    request.insert_header("metadata", "true");
+    if let Some(proof) = settings.variable("IDENTITY_HEADER").filter(|_| of_host == Some(endpoint)) {
+        request.insert_header("x-identity-header", proof.to_owned());
+    }
+    let failed = |cause: &dyn std::fmt::Display| Error::new(format!("{endpoint} gave no token: {cause}"));
+    let reply = pipeline(ClientOptions::default()).send(&Context::new(), &mut request, None).await;
+    let reply = reply.and_then(|it| it.body().json::<Json>()).map_err(|error| failed(&Error::caused_by(&error)))?;
+    let token = reply["access_token"].as_str().ok_or_else(|| failed(&"its reply lacks `access_token`."))?;
+    // Some hosts write numbers as text.
+    let seconds = |name: &str| reply[name].as_i64().or_else(|| reply[name].as_str()?.parse().ok());
+    let lifetime = || OffsetDateTime::now_utc().saturating_add(Duration::seconds(seconds("expires_in").unwrap_or(300)));
+    let expiry = seconds("expires_on").and_then(|seconds| OffsetDateTime::from_unix_timestamp(seconds).ok());
+    Ok(AccessToken::new(token.to_owned(), expiry.unwrap_or_else(lifetime)))
 }

@@ -1,6 +1,9 @@
 //! Talking to Azure: settings, credentials, retries and long-running operations.
 
+mod assertion;
+mod certificate;
 mod challenge;
+mod cli;
 mod client;
 mod cloud;
 mod connection;
@@ -9,9 +12,11 @@ mod log;
 mod operation;
 mod pace;
 mod pages;
+mod registration;
 mod response;
 mod retry;
 pub(crate) mod settings;
+mod sign_in;
 mod transport;
 
 pub use client::Client;

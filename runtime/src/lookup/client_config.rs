@@ -35,7 +35,7 @@ impl Lookup for ClientConfig {
         found.set("object_id", object.into());
         // Tokens of version 2 call the application `azp`.
         found.set("client_id", claim(&["appid", "azp"]).map_or(Value::Null, Value::from));
-        found.set("subscription_id", client.settings().text("subscription_id").map_or(Value::Null, Value::from));
+        found.set("subscription_id", client.settings().subscription().map_or(Value::Null, Value::from));
         Ok(found)
     }
 }

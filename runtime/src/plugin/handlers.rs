@@ -75,9 +75,10 @@ impl Plugin {
         let variables =
             std::env::vars_os().filter_map(|(name, text)| name.into_string().ok().zip(text.into_string().ok()));
         let settings = Settings::new(decode(settings::SCHEMA, request.config)?, variables.collect());
+        let diagnostics = describe::diagnostics(settings.warnings());
         let session = Session::new(Connection::new(settings), self.stop.clone());
         self.session.set(session).map_err(|_| Status::failed_precondition("the provider is already configured"))?;
-        Ok(proto::Diagnostics::default())
+        Ok(proto::Diagnostics { diagnostics })
     }
 
     pub fn validate_resource(&self, request: proto::ValidateRequest) -> Answer<proto::Diagnostics> {
@@ -180,7 +181,8 @@ impl Plugin {
         let outcome = self.session()?.import(kind, &id).await;
         let (is_found, identity) = (outcome.state != Value::Null, identity::of_state(kind, &outcome.state));
         let (state, private, diagnostics) = parts(&schema, outcome);
-        let imported = is_found.then_some(proto::ImportedResource { type_name: request.type_name, state, private, identity });
+        let imported =
+            is_found.then_some(proto::ImportedResource { type_name: request.type_name, state, private, identity });
         Ok(proto::ImportResponse { imported_resources: imported.into_iter().collect(), diagnostics })
     }
 

@@ -54,6 +54,7 @@ pub struct Logged {
     pub url: String,
     pub authorization: Option<String>,
     pub if_match: Option<String>,
+    pub headers: Headers,
     /// As a string unless it is JSON.
     pub body: Json,
 }
@@ -144,6 +145,7 @@ impl HttpClient for Azure {
             url: request.url().to_string(),
             authorization,
             if_match: request.headers().get_optional_string(&"if-match".into()),
+            headers: request.headers().clone(),
             body: body.clone(),
         });
 
@@ -153,7 +155,7 @@ impl HttpClient for Azure {
         } else if path.ends_with("/token") {
             (
                 200,
-                json!({"token_type": "Bearer", "access_token": "token", "expires_in": 3600, "ext_expires_in": 3600, "value": "minted"}),
+                json!({"token_type": "Bearer", "access_token": "token", "expires_in": 3600, "ext_expires_in": 3600, "value": "minted", "oidcToken": "piped"}),
             )
         } else {
             let scripted = store.script.pop_front_if(|scripted| scripted.method == method);
