@@ -78,6 +78,10 @@ fn main() -> ExitCode {
     if let Ok(provider) = std::env::var("ARMSMITH_AZURERM") {
         bench
             .case("audit", 4.0, || time(&new, &["audit", "--provider", &provider, "--format", "json", "--specs", "."]));
+        let features = "identity,user_assigned_identity,cmk,cmk_identity,property,enum_value,data_source";
+        bench.case("audit, all features", 6.0, || {
+            time(&new, &["audit", "--provider", &provider, "--feature", features, "--format", "json", "--specs", "."])
+        });
         let folder = TempDir::new().expect("a temporary folder");
         bench.case("learn --provider", 6.0, || {
             time(folder.path(), &["learn", "--provider", &provider, "--output", "facts.tsv"])

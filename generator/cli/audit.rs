@@ -59,7 +59,9 @@ impl Args {
         let audit = Audit { findings: std::mem::take(&mut verdict.findings), ..audit };
         self.output.write(&audit, || {
             let mut view = audit.view(verdict.summarise(audit.summary()), audit.findings.len() < found);
-            view.blocks.extend(self.output.is_html().then(|| audit.coverage()).into_iter().flatten());
+            if self.output.is_html() {
+                view.blocks.extend(audit.coverage());
+            }
             let timelines = self.output.timelines(|| survey::timelines(&specs, &audit.types));
             View { root: Some(self.provider.clone()), timelines, ..view }
         })?;

@@ -129,11 +129,11 @@ impl Args {
     }
 
     fn of_provider(&self, folder: &Path, globals: &Globals, patterns: &TypePatterns) -> Result<(Drift, Specs)> {
-        let resources = Checkout::open(folder)?.resources()?;
+        let checkout = Checkout::open(folder)?.with_code();
         let project = if globals.specs.is_none() { Project::find()? } else { None };
         let (old, new) = self.old_and_new(globals, project.as_ref())?;
         let question = Question { patterns, to: self.to.as_ref(), gaps: self.gaps(None, &[Target::Azurerm])? };
-        let drift = drift::of_provider(&resources, &old, &new, &question);
+        let drift = drift::of_provider(&checkout, &old, &new, &question);
         report_unreadable(&old, true)?;
         report_unreadable(&new, true)?;
         let drift = drift?;

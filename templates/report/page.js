@@ -16,6 +16,7 @@ function element(tag, className, ...children) {
   return node;
 }
 
+const byWords = new Intl.Collator(undefined, { numeric: true }).compare;
 const spaced = (name) => name.replaceAll("_", " ");
 const chip = (text, tone = text) => element("span", `chip ${tone}`, spaced(text));
 const quiet = (text) => element("span", "quiet", text);
@@ -108,12 +109,19 @@ const typesTable = {
   ],
 };
 
+const share = (text) => [Object.assign(element("meter"), { value: parseInt(text) / 100 }), ` ${text}`];
+
 const appendixTable = ({ name, columns, rows }) => ({
   name,
   items: rows,
   detail: (row) => [facts(columns.map((label, index) => [label, prose(row[index])]))],
   text: (row) => row.join(" "),
-  columns: columns.map((label, index) => ({ label, wide: true, value: (row) => row[index], cell: (row) => prose(row[index]) })),
+  columns: columns.map((label, index) => ({
+    label,
+    wide: !rows.every((row) => /^\d[\w%-]*$/.test(row[index])),
+    value: (row) => row[index],
+    cell: (row) => (/^\d+%$/.test(row[index]) ? share(row[index]) : prose(row[index])),
+  })),
 });
 
 const tables = [...(report.findings ? [findingsTable] : []), typesTable, ...report.appendices.map(appendixTable)];
@@ -158,7 +166,7 @@ function filter() {
       words.every((word) => table.texts[index].includes(word)) &&
       chosen.every(([column, value]) => column.value(item) === value),
   );
-  if (order) matches.sort((a, b) => order.sign * order.column.value(a).localeCompare(order.column.value(b)));
+  if (order) matches.sort((a, b) => order.sign * byWords(order.column.value(a), order.column.value(b)));
   byId("count").value = `${matches.length} of ${table.items.length} ${table.name}`;
   byId("empty").hidden = matches.length > 0;
   byId("list").scrollTop = 0;

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::audit::provider::{Resource, WIDGET};
-use crate::audit::specs::{any_identity, encryption, identity, object, widgets, with_key};
+use crate::audit::specs::{any_identity, encryption, identity, object, spec, widgets, with_key};
 use crate::audit::{NOTHING, Scene};
 
 const SENDS_KEY: &str = "payload.Properties.Encryption = &api.Encryption{KeyURL: key}";
@@ -124,4 +124,50 @@ fn a_resource_that_comes_about_by_writing_another_is_not_judged() {
     let fills = "client := meta.(*clients.Client).Factory.Gadget";
     let implicit = Resource { name: "implicit_widget", fills, ..WIDGET };
     assert_eq!(findings(&[WIDGET, gadget, implicit], with_key()), ["widget cmk available 2023-01-01"]);
+}
+
+#[test]
+fn g8_an_identity_of_either_kind_lacks_both_at_once() {
+    let with = |schema| [Resource { schema, ..WIDGET }];
+    let both = json!({ "identity": identity(&["SystemAssigned", "UserAssigned", "SystemAssigned, UserAssigned"]) });
+    let either = with(r#""identity": commonschema.SystemOrUserAssignedIdentityOptional(),"#);
+    assert_eq!(findings(&either, both.clone()), ["widget user_assigned_identity available 2023-01-01"]);
+    let whole = with(r#""identity": commonschema.SystemAssignedUserAssignedIdentityOptional(),"#);
+    assert_eq!(findings(&whole, both.clone()), NOTHING);
+    let model = r#"Identity *identity.SystemOrUserAssignedMap `json:"identity"`"#;
+    assert_eq!(findings(&[Resource { model, ..either[0] }], both), ["widget user_assigned_identity unknown -"]);
+}
+
+#[test]
+fn a_disk_encryption_set_is_a_key() {
+    let set = object(json!({ "id": { "type": "string" } }));
+    let members = json!({ "properties": object(json!({ "diskEncryptionSet": set })) });
+    let other_id = Resource { fills: "payload.Subnet = api.Subnet{Id: id}", ..WIDGET };
+    let scene = Scene::new(&[other_id], &[widgets("2023-01-01", members.clone())]);
+    assert_eq!(scene.findings(), ["widget cmk available 2023-01-01"]);
+    assert!(scene.audit(&[]).stdout.contains("--property 'properties.diskEncryptionSet'"));
+    assert_eq!(findings(&[Resource { fills: "payload.DiskEncryptionSet = set", ..WIDGET }], members), NOTHING);
+}
+
+#[test]
+fn a_key_may_lie_in_a_child_that_exists_to_hold_it() {
+    let with_child = |child: &str| {
+        let (mut parent, own) =
+            (widgets("2023-01-01", json!({})), spec(&format!("widgets/{{widget}}/{child}"), "2023-01-01", with_key()));
+        let paths = own["paths"].to_string().replace("definitions/Body", "definitions/Child");
+        parent["paths"].as_object_mut().unwrap().extend(serde_json::from_str::<serde_json::Map<_, _>>(&paths).unwrap());
+        parent["definitions"]["Child"] = own["definitions"]["Body"].clone();
+        [parent]
+    };
+    let scene = Scene::new(&[WIDGET], &with_child("keys"));
+    assert_eq!(scene.findings(), ["widget cmk available 2023-01-01"]);
+    assert_eq!(scene.report()["findings"][0]["child_type"], "Contoso.Factory/widgets/keys");
+    assert_eq!(Scene::new(&[WIDGET], &with_child("disks")).findings(), NOTHING);
+    let holder = Resource {
+        name: "seal",
+        plural: "widgets/%s/keys",
+        fills: "payload.Encryption = api.Encryption{KeyURL: key, UserAssignedIdentity: id}",
+        ..WIDGET
+    };
+    assert_eq!(Scene::new(&[WIDGET, holder], &with_child("keys")).findings(), NOTHING);
 }

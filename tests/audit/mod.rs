@@ -2,11 +2,15 @@
 
 mod checkout;
 mod command;
+mod data_sources;
 mod features;
 mod mapping;
+mod properties;
 pub mod provider;
 pub mod specs;
 mod statuses;
+pub mod traced;
+mod values;
 
 use std::path::PathBuf;
 
@@ -17,7 +21,7 @@ use crate::support::{Ran, armsmith, run};
 use provider::{Resource, write_provider};
 
 /// A provider and specs, in a folder whose name has a space and an accent.
-struct Scene(TempDir);
+pub struct Scene(TempDir);
 
 impl Scene {
     fn new(resources: &[Resource], specs: &[Value]) -> Self {
@@ -27,11 +31,11 @@ impl Scene {
         scene
     }
 
-    fn path(&self, relative: &str) -> PathBuf {
+    pub fn path(&self, relative: &str) -> PathBuf {
         self.0.path().join(relative)
     }
 
-    fn audit(&self, flags: &[&str]) -> Ran {
+    pub fn audit(&self, flags: &[&str]) -> Ran {
         run(armsmith(self.0.path()).args(["audit", "--provider", "provider", "--specs", "specs"]).args(flags))
     }
 

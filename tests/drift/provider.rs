@@ -155,3 +155,10 @@ fn g7_a_companion_hears_of_what_it_writes() {
     assert_eq!(felt_by(companion, Spec::pinned().without("rules")), ["breaking property_removed"]);
     assert_eq!(felt_by(companion, Spec::pinned().without("size")), NOTHING);
 }
+
+#[test]
+fn g7_a_companion_hears_of_a_member_that_it_has_to_set_from_now_on() {
+    let companion = Resource { deletes: false, fills: "payload.Properties.Rules = &rules", ..WIDGET };
+    let demanding = Spec::pinned().set("/definitions/Rule/required", json!(["priority"]));
+    assert_eq!(felt_by(companion, demanding), ["breaking property_changed"]);
+}

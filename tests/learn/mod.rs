@@ -2,7 +2,7 @@
 
 mod arguments;
 mod facts;
-mod provider;
+pub mod provider;
 
 use std::fs;
 

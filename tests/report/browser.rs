@@ -1,5 +1,8 @@
 //! The HTML page, in Chromium.
 
+use crate::audit::Scene;
+use crate::audit::traced::{COLOURED, offering, text};
+use crate::learn::provider::Resource;
 use crate::report::webdriver::{Browser, DOWN, END, ENTER, ESCAPE, TAB};
 use crate::report::{HOSTILE, report, scene, specs};
 
@@ -70,4 +73,21 @@ fn rows_are_drawn_only_as_they_are_reached() {
     page.evaluate("location.hash = 'contoso.factory/items250'");
     page.reload();
     assert_eq!(page.texts("#detail h2"), ["Contoso.Factory/items250"]);
+}
+
+#[test]
+#[ignore = "needs chromium and chromedriver"]
+fn coverage_is_a_table_that_sorts_by_number() {
+    let create = r#"props.Disk = &api.Disk{Kind: pointer.To("ssd")}"#;
+    let resources = [COLOURED, Resource { name: "widget_disk", delete: "", create, ..COLOURED }];
+    let members = serde_json::json!({ "colour": text(), "size": text(), "disk": specs::object(serde_json::json!({ "kind": text() })) });
+    let scene = Scene::traced(&resources, &[offering(members)]);
+    scene.audit(&["--format", "html", "--output", "audit.html"]).exits(0);
+    let page = Browser::open(&scene.path("audit.html"));
+    page.evaluate("[...document.querySelectorAll('#tabs button')].find(tab => tab.textContent == 'coverage').click()");
+    assert_eq!(page.texts(TYPES).len(), 2);
+    assert_eq!(page.evaluate("document.querySelector('#rows meter').value"), 0.5);
+    page.evaluate("document.querySelector('#columns th:last-child').click()");
+    assert_eq!(page.texts("#rows td:last-child"), [" 50%", " 100%"]);
+    page.assert_quiet();
 }

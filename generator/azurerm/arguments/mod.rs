@@ -36,13 +36,20 @@ pub struct TracedSource {
 }
 
 /// The checkout must have been opened [with its code](Checkout::with_code).
-pub fn trace_data_sources(checkout: &Checkout) -> Result<Vec<TracedSource>> {
+pub fn trace_data_sources(checkout: &Checkout, sources: Vec<DataSource>) -> Result<Vec<TracedSource>> {
     let program = Program::new(checkout);
     let trace = |source: DataSource| {
         let (name, code) = machine::run_data_source(&program, &source.entry, &source.style);
         Some(TracedSource { name: source.name.or(name)?, location: source.location, code })
     };
-    let sources = checkout.data_sources().into_par_iter().filter_map(trace).collect();
+    let sources = sources.into_par_iter().filter_map(trace).collect();
     checkout.check()?;
     Ok(sources)
+}
+
+/// The data source that is named after a resource. No other service is read for it.
+pub fn trace_data_source(checkout: &Checkout, resource: &Resource) -> Result<Option<TracedSource>> {
+    let mut sources = checkout.data_sources_beside(resource);
+    sources.retain(|source| source.name.as_ref().is_none_or(|name| *name == resource.name));
+    Ok(trace_data_sources(checkout, sources)?.into_iter().find(|source| source.name == resource.name))
 }

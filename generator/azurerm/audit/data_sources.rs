@@ -55,8 +55,7 @@ impl<'a> DataSources<'a> {
             let is_readable = subject.mapping.owned && code.sends(Phase::Read, Method::Get, &subject.mapping.type_name);
             return (is_readable && !self.has_other_name(subject)).then_some(Shortfall::Absent);
         };
-        let is_followed = !source.code.is_partial && source.code.arguments.iter().any(|it| !it.links.is_empty());
-        let lacking = if is_followed { lacking(code, ROOT, &source.code) } else { Vec::new() };
+        let lacking = lacking_attributes(code, &source.code);
         (!lacking.is_empty()).then_some(Shortfall::Behind(&source.location, lacking))
     }
 
@@ -69,7 +68,12 @@ impl<'a> DataSources<'a> {
     }
 }
 
-/// The outermost of what the resource reads into this block and the data source does not. Secrets may be left out.
+/// The outermost of what a resource reads and its data source does not. Secrets may be left out.
+pub fn lacking_attributes(resource: &Behaviour, source: &Behaviour) -> Vec<String> {
+    let is_followed = !source.is_partial && source.arguments.iter().any(|it| !it.links.is_empty());
+    if is_followed { lacking(resource, ROOT, source) } else { Vec::new() }
+}
+
 fn lacking(code: &Behaviour, block: usize, source: &Behaviour) -> Vec<String> {
     let of_child = |&index: &usize| {
         let argument = &code.arguments[index];

@@ -73,7 +73,7 @@ pub struct Finding {
     pub blocked_by: Vec<Blocker>,
     pub evidence: Vec<Evidence>,
     pub fingerprint: String,
-    /// Hardly worth acting on: it is deprecated or left out on purpose, or it may never leave preview.
+    /// Hardly worth acting on: it is deprecated, frozen or left out on purpose, or it may never leave preview.
     pub minor: bool,
 }
 
@@ -107,7 +107,11 @@ impl Finding {
     /// An `available` one. `resource` is the subject or its companion, and `parts` tell this finding from its others.
     pub(super) fn new(subject: &Subject, resource: &Resource, feature: Feature, parts: &[&str], words: String) -> Self {
         let mapping = resource.mapping.as_ref().unwrap_or(subject.mapping);
-        let deprecation = if resource.deprecated { "; it is deprecated" } else { "" };
+        let deprecation = match (resource.deprecated, resource.frozen) {
+            (true, _) => "; it is deprecated",
+            (_, true) => "; it is frozen",
+            _ => "",
+        };
         Self {
             terraform_resource: resource.name.clone(),
             type_name: subject.mapping.type_name.clone(),
@@ -126,7 +130,7 @@ impl Finding {
             blocked_by: Vec::new(),
             evidence: vec![Evidence::at(Side::Provider, &mapping.location, format!("it uses {}", mapping.version))],
             fingerprint: report::fingerprint([&[resource.name.as_str(), feature.name()], parts].concat()),
-            minor: resource.deprecated,
+            minor: resource.deprecated || resource.frozen,
         }
     }
 

@@ -22,19 +22,22 @@ use itertools::Itertools;
 use miette::Result;
 use rayon::prelude::*;
 
+pub use body::{Code, Usage};
+pub use data_sources::lacking_attributes;
 pub use feature::Feature;
 pub use finding::{Audit, Finding};
+pub use subject::Subject;
 pub use support::{is_system_only, key_arguments, picks_identity};
+pub use wording::{excuses, is_unsaid};
 
 use crate::azurerm::arguments;
 use crate::azurerm::checkout::Checkout;
 use crate::knowledge::detect;
 use crate::spec::model::{Inventory, TypePatterns};
 use crate::spec::read::{Locator, Specs};
-use body::{Code, Reference, Usage};
+use body::Reference;
 use coverage::{Coverage, MappedResource, UnmappedResource};
 use data_sources::DataSources;
-use subject::Subject;
 
 /// Resources have their arguments only if the checkout was opened [with its code](Checkout::with_code), which
 /// [some features need](Feature::needs_code).
@@ -64,7 +67,7 @@ pub fn audit(checkout: &Checkout, specs: &Specs, features: &[Feature]) -> Result
     let coverage: HashMap<_, _> = coverage.into_iter().flatten().collect();
 
     if features.contains(&Feature::DataSource) {
-        let sources = arguments::trace_data_sources(checkout)?;
+        let sources = arguments::trace_data_sources(checkout, checkout.data_sources())?;
         let sources = DataSources::new(&sources, &resources);
         findings.extend(subjects.iter().filter_map(|subject| sources.finding(subject, code.of(subject.resource)?.1)));
     }

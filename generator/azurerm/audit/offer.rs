@@ -46,7 +46,7 @@ fn encryption_sets(features: &Features) -> impl Iterator<Item = Offer> {
         let path = key.form.main_path();
         Offer::new(if path.fields().next_back() == Some("id") { path.parent() } else { path.clone() }, &key.origin)
     });
-    offers.sorted_by_key(|offer| offer.path.0.len())
+    offers.sorted_by_key(|offer| offer.path.to_string().len())
 }
 
 pub fn offers(feature: Feature, features: &Features) -> Vec<Offer> {

@@ -41,7 +41,7 @@ impl Audit {
     }
 
     /// A table of how much of its API each resource covers, with those that lack most first.
-    pub fn coverage(&self) -> [Block; 2] {
+    pub fn coverage(&self) -> Vec<Block> {
         let measured = self.resources.iter().filter_map(|resource| Some((resource, resource.coverage?)));
         let rows = measured.sorted_by_key(|(_, it)| Reverse(it.lacking)).map(|(resource, coverage)| {
             let Coverage { covered, lacking } = coverage;
@@ -50,7 +50,8 @@ impl Audit {
             vec![name, version, covered.to_string(), lacking.to_string(), format!("{share}%")]
         });
         let columns = vec!["resource", "api version", "covered", "lacking", "coverage"];
-        [Block::Heading("Coverage".into()), Block::Table(Table { columns, rows: rows.collect() })]
+        let table = Table { columns, rows: rows.collect() };
+        if table.rows.is_empty() { Vec::new() } else { vec![Block::Heading("Coverage".into()), Block::Table(table)] }
     }
 }
 

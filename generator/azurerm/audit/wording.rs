@@ -14,13 +14,13 @@ static RETIRED: LazyLock<Regex> = LazyLock::new(|| {
     compile(&[
         r"(^|[.,:;(\[*-])\s*(deprecated|obsolete|retired)\b",
         r"\b(is|are|been|be|being|now|marked as) (deprecated|obsolete|obsoleted|retired)\b",
-        r"^\W*(reserved|internal|unused)\W*$",
+        r"[(\[](internal|reserved)[)\]]|^\W*(reserved|internal|unused)\W*$",
         r"\breserved (for (\w+ )?(future|internal)|(property|field|value)\b)",
         r"\b(this|it|property|field|value) is reserved\b",
         r"\b(internal (use|usage|only|purpose|property|field)|used internally|for future use|for microsoft use)",
         r"\b(do not|don't|should not be) used?(\s*[.,;!]|\s*$| this)",
         r"\bno longer (used|in use|supported|needed|has any effect)",
-        r"(^|[.,:;(]\s*|\b(is|are) )(currently )?not (currently |yet )?(in use|used|implemented|supported)( yet| currently| anymore)?\s*([.,;!)]|$)",
+        r"(^|[.,:;(]\s*|\b(this|it|property|field|value) is )(currently )?not (currently |yet )?(in use|used|implemented|supported)( yet| currently| anymore)?\s*([.,;!)]|$)",
         r"\bbackwards?.compatib",
     ])
 });
@@ -29,9 +29,9 @@ static OUTPUT: LazyLock<Regex> = LazyLock::new(|| {
     compile(&[
         r"(^|[.,:;(\[-])\s*(read.?only|output.only)\s*([.,:;)\]-]|$)",
         r"\b(is|it's) (an? )?read.?only( (property|field|value))?\s*([.,;]|$| and)",
-        r"\b(system|server|service|auto).?(generated|populated|assigned) (unique|id|guid|value|property|field)",
+        r"\b(system|server|service|auto).?(generated|populated|assigned) (unique|id|guid|value|property|field)\b",
         r"\b(set|populated|filled( in)?|generated|assigned|computed) by the (server|service|system|platform|resource provider)\s*([.,;]|$)",
-        r"^gets (the|a|an|list)\b",
+        r"^gets (the|a|an|list)\b|^(the )?current\b|\bread.only information\b",
     ])
 });
 
@@ -44,30 +44,49 @@ pub fn is_retired(description: &str) -> bool {
     RETIRED.is_match(description.as_bytes())
 }
 
-/// Whether a description says that the service fills the value in.
-pub fn is_output(description: &str) -> bool {
-    OUTPUT.is_match(description.as_bytes())
-}
-
-/// Whether a name is one that services give to what they report, though not every spec marks it read-only.
-pub fn is_named_like_output(name: &str) -> bool {
+/// Whether a property is something that the service reports, though not every spec marks that read-only.
+pub fn is_output<'v>(name: &str, description: &str, values: impl Iterator<Item = &'v str>) -> bool {
     const EVENTS: [&str; 7] = ["created", "creation", "modified", "updated", "changed", "deleted", "deletion"];
     const STAMPS: [&str; 9] = ["at", "on", "by", "time", "date", "timestamp", "utc", "type", "datetime"];
-    let words = words(name);
-    let words: Vec<&str> = words.iter().map(String::as_str).collect();
-    match words[..] {
-        ["etag"] | ["e", "tag"] | ["system", "data"] | ["resource", "guid"] | ["status"] => true,
-        [.., "provisioning", "state" | "status" | "error" | "errors"] => true,
-        ["current" | "effective" | "latest" | "last" | "error" | "errors" | "status", ..] => true,
+    const SWITCHES: [&str; 5] = ["enabled", "disabled", "on", "off", "down"];
+    let (words, values) = (words(name), values.map(folded).collect_vec());
+    let words = words.iter().map(String::as_str).collect_vec();
+    let is_named_so = match words[..] {
+        [.., "etag" | "error" | "errors" | "statuses"]
+        | [.., "e", "tag"]
+        | ["system", "data"]
+        | ["resource", "guid"] => true,
+        [.., "provisioning", _] => words.ends_with(&["state"]) || words.ends_with(&["status"]),
+        [.., "state" | "status"] => !values.iter().any(|value| SWITCHES.contains(&value.as_str())),
+        ["current" | "effective" | "used", ..] => true,
+        ["last", ref rest @ ..] => rest.iter().any(|word| EVENTS.contains(word) || STAMPS.contains(word)),
         [.., last] if EVENTS.contains(&last) => words.len() == 1 || STAMPS.contains(&words[0]),
         [first, ref rest @ ..] => EVENTS.contains(&first) && rest.iter().all(|word| STAMPS.contains(word)),
         [] => false,
-    }
+    };
+    // "Read-only" may be what the property chooses.
+    let is_about_access = values.iter().chain([&folded(name)]).any(|text| text.contains("readonly"));
+    is_named_so || (!is_about_access && OUTPUT.is_match(description.as_bytes()))
 }
 
-/// Whether a comment on an argument accounts for a value that the argument doesn't take.
-pub fn excuses(comment: &str, value: &str) -> bool {
-    mentions(comment, value) || EXCUSE.is_match(comment.as_bytes())
+/// Whether a name is more often that of something reported than of a setting. For where no spec can tell.
+pub fn may_be_output(name: &str) -> bool {
+    words(name).last().is_some_and(|last| ["info", "at", "time", "date"].contains(&last.as_str()))
+        || is_output(name, "", std::iter::empty())
+}
+
+/// Whether a configuration has no need to say a value: a reply holds it where nothing was chosen, or the provider has
+/// users say it by leaving the argument out.
+pub fn is_unsaid(value: &str, is_optional: bool) -> bool {
+    const PLACEHOLDERS: [&str; 7] = ["", "unknown", "notspecified", "unspecified", "undefined", "invalid", "notset"];
+    const BY_OMISSION: [&str; 5] = ["none", "off", "default", "disabled", "notconfigured"];
+    let value = folded(value);
+    PLACEHOLDERS.contains(&value.as_str()) || (is_optional && BY_OMISSION.contains(&value.as_str()))
+}
+
+/// Whether a comment on an argument accounts for one of the values that it lacks. If it names none, it may speak of all.
+pub fn excuses(comment: &str, value: &str, lacking: &[String]) -> bool {
+    mentions(comment, value) || (EXCUSE.is_match(comment.as_bytes()) && !lacking.iter().any(|it| mentions(comment, it)))
 }
 
 /// Whether a sentence that names the value calls it deprecated.

@@ -58,9 +58,8 @@ impl Comparison {
         let carried = own.filter_map(|planned| {
             let mut difference = renamed(planned.clone(), &addresses);
             let argument = schema.iter().find(|(address, _)| Some(address) == difference.attribute.as_ref());
-            let (argument, path) = (argument.map(|(_, argument)| *argument), planned.path.as_deref());
-            // A companion borrows another resource's ID, so only what it writes concerns it.
-            if !is_owner && argument.is_none() && !path.is_some_and(|path| harm::writes(resource, path)) {
+            let argument = argument.map(|(_, argument)| *argument);
+            if !is_owner && argument.is_none() && !harm::touches_companion(planned, resource) {
                 return None;
             }
             if difference.impact == Impact::Breaking

@@ -18,6 +18,7 @@ pub struct Docs(BTreeMap<String, Page>);
 pub struct Page {
     pub file: String,
     pub import_id: Option<String>,
+    pub is_frozen: bool,
 }
 
 impl Docs {
@@ -29,7 +30,9 @@ impl Docs {
             let file = format!("{FOLDER}/{name}");
             let text = fs::read_to_string(root.join(&file)).unwrap_or_default();
             let import = IMPORT.captures(&text);
-            let page = || Page { file: file.clone(), import_id: import.as_ref().map(|found| found[2].to_owned()) };
+            let is_frozen = text.contains("feature-frozen");
+            let page =
+                || Page { file: file.clone(), is_frozen, import_id: import.as_ref().map(|found| found[2].to_owned()) };
             misnamed.extend(import.as_ref().map(|found| (found[1].to_owned(), page())));
             pages.insert(format!("azurerm_{}", name.split('.').next().unwrap_or_default()), page());
         }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Attribute, Resource};
-use crate::plan::compare::{Aspect, Difference, Kind};
+use crate::plan::compare::{Aspect, Difference, Impact, Kind};
 use crate::spec::model::{Method, PropertyPath};
 
 /// Objects that go-azure-helpers fills and reads, so that the resource's own code names none of their members.
@@ -47,11 +47,19 @@ pub fn why_harmless(planned: &Difference, argument: Option<&Attribute>, resource
     }
 }
 
-/// Whether it gives the property a value, and names each object on the way to it.
-pub fn writes(resource: &Resource, path: &str) -> bool {
-    let path = PropertyPath::parse(path);
-    let mut fields = path.fields().filter(|field| *field != "properties");
-    fields.next_back().is_some_and(|last| resource.payload.sets(last)) && fields.all(|it| resource.payload.names(it))
+/// A companion borrows another resource's ID, so only what it writes concerns it: a property that it sets, a member
+/// that it has to set from now on, and whatever lies in an object that it fills from JSON.
+pub fn touches_companion(planned: &Difference, resource: &Resource) -> bool {
+    let Some(path) = planned.path.as_deref().map(PropertyPath::parse) else { return false };
+    let (payload, fields) = (&resource.payload, path.fields().filter(|field| *field != "properties").collect_vec());
+    let writes = |fields: &[&str]| {
+        fields.split_last().is_some_and(|(last, outer)| payload.sets(last) && outer.iter().all(|it| payload.names(it)))
+    };
+    let is_demand = matches!(planned.aspect, Aspect::Added | Aspect::Required) && planned.impact == Impact::Breaking;
+    let outer = &fields[..fields.len().saturating_sub(1)];
+    writes(&fields)
+        || (is_demand && writes(outer))
+        || (payload.handles_json && (1..fields.len()).any(|length| writes(&fields[..length])))
 }
 
 /// The fields on `path` that the code would have to name in order to use it. `None` if there is no telling.

@@ -125,6 +125,11 @@ impl Checkout {
         paths.flat_map(|path| data_sources::registered(&self.packages, &path)).collect()
     }
 
+    /// Those of the service that has this resource.
+    pub fn data_sources_beside(&self, resource: &Resource) -> Vec<DataSource> {
+        data_sources::registered(&self.packages, &self.entry(resource).package)
+    }
+
     /// One resource, for which only its own service is parsed.
     pub fn resource(&self, name: &str) -> Result<Resource> {
         let mentioning = self.services.iter().filter(|service| self.mentions(service, name));
@@ -171,6 +176,7 @@ impl Checkout {
             location: entry.location.clone(),
             docs: page.map(|page| page.file.clone()),
             deprecated: entry.functions.iter().any(|function| function.deprecates),
+            frozen: page.is_some_and(|page| page.is_frozen),
             schema: schema::attributes(&self.packages, &entry.functions),
             mapping: mapping::map(&self.root, &reach, page.and_then(|page| page.import_id.as_deref())),
             payload,

@@ -16,6 +16,8 @@ pub struct Resource {
     /// Its documentation page.
     pub docs: Option<String>,
     pub deprecated: bool,
+    /// Its page says that it gets no new features.
+    pub frozen: bool,
     pub schema: Vec<Attribute>,
     pub payload: Payload,
     pub mapping: Result<Mapping, Unmapped>,

@@ -41,6 +41,9 @@ pub struct Change {
     /// Whether `to_version` is a preview.
     #[serde(skip)]
     pub(super) to_preview: bool,
+    /// It is a property or a value that a new version brings.
+    #[serde(skip)]
+    pub(super) with_new_version: bool,
 }
 
 impl Subject<'_> {
@@ -98,6 +101,7 @@ impl Change {
             also_affects: Vec::new(),
             cause,
             to_preview: false,
+            with_new_version: false,
         }
     }
 

@@ -5,6 +5,7 @@
 mod causes;
 mod change;
 mod history;
+mod moves;
 mod project;
 mod provider;
 mod trees;

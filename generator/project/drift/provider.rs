@@ -1,24 +1,24 @@
 //! Drift for the hand-written resources of a terraform-provider-azurerm checkout.
 
-use std::collections::HashMap;
-
 use itertools::Itertools;
 use miette::{Result, bail};
 use rayon::prelude::*;
 
-use super::change::Subject;
+use super::change::{Change, Subject};
+use super::moves::{Moves, Side};
 use super::watch::{Drift, Question, Watch};
-use crate::azurerm::checkout::{Comparison, Mapping, Resource};
+use crate::azurerm::checkout::{Checkout, Mapping};
 use crate::plan;
-use crate::plan::compare::Transition;
-use crate::spec::model::{ApiVersion, TypeName};
+use crate::spec::model::ApiVersion;
 use crate::spec::read::Specs;
 
-/// What changed from `old` to `new` in the versions that `resources` use, or what moving them would change.
-pub fn of_provider(resources: &[Resource], old: &Specs, new: &Specs, question: &Question) -> Result<Drift> {
+/// What changed from `old` to `new` in the versions that a checkout uses, or what moving them would change.
+/// It must have been opened [with its code](Checkout::with_code).
+pub fn of_provider(checkout: &Checkout, old: &Specs, new: &Specs, question: &Question) -> Result<Drift> {
+    let resources = checkout.resources()?;
     let mut drift = Drift::default();
     let mut mapped = Vec::new();
-    for resource in resources {
+    for resource in &resources {
         match &resource.mapping {
             Ok(mapping) if question.patterns.matches(&mapping.type_name) => mapped.push((resource, mapping)),
             Err(reason) if question.patterns.is_empty() => drift.skip(&resource.name, reason.to_string()),
@@ -53,39 +53,30 @@ pub fn of_provider(resources: &[Resource], old: &Specs, new: &Specs, question: &
         }
     }
     drift.require_checked(chosen)?;
-    let moves =
-        watched.iter().filter_map(|(_, mapping, to)| Some((&mapping.type_name, &mapping.version, to.as_ref()?)));
-    let comparisons = compare_each(moves.unique().collect(), old, new, question.by());
+    let counterparts = watched.iter().filter_map(|(_, mapping, to)| Some((*mapping, to.as_ref()?))).collect();
+    let sides = (Side { specs: old, versions: before }, Side { specs: new, versions: &now });
+    let moves = Moves::read(counterparts, sides.0, sides.1, question).with_arrivals(checkout, &resources, new)?;
     let changes = watched.par_iter().flat_map_iter(|(resource, mapping, counterpart)| {
-        let comparison =
-            counterpart.as_ref().and_then(|to| comparisons.get(&(&mapping.type_name, &mapping.version, to)));
-        let differences = comparison.into_iter().flat_map(|comparison| comparison.concerning(resource));
+        let differences = moves.differences(resource, mapping).into_iter();
         let subject = Subject { type_name: &mapping.type_name, name: Some(&resource.name) };
         let was = before.get(&mapping.type_name, &mapping.version).filter(|_| counterpart.is_none());
         let removed = was.map(|(_, was)| subject.version_removed(&mapping.version, &[&was.origin.file], new));
+        let brought = moves.of_successor(resource, mapping).into_iter().map(|(version, arrival)| Change {
+            with_new_version: true,
+            ..subject.change(Some(&mapping.version), Some(version), arrival)
+        });
         if !mapping.owned {
             // News of versions and gaps goes to the resource whose ID it borrows.
             let own = differences.map(|own| subject.change(Some(&mapping.version), counterpart.as_ref(), own));
-            return own.chain(removed).collect();
+            return own.chain(removed).chain(brought).collect();
         }
         let known = before.versions(&mapping.type_name).iter().map(|(_, details)| details.record.clone()).collect_vec();
         let watch = Watch { subject, pin: &mapping.version, known: &known };
         let mut changes = watch.changes(question, &now, counterpart.as_ref(), differences.collect());
-        changes.extend(removed);
+        changes.extend(removed.into_iter().chain(brought));
         changes
     });
     drift.changes = changes.collect();
     drift.unchecked.sort_by(|a, b| a.terraform_resource.cmp(&b.terraform_resource));
     Ok(drift)
-}
-
-/// A type, with the versions to compare.
-type Step<'a> = (&'a TypeName, &'a ApiVersion, &'a ApiVersion);
-
-/// Once for each, however many resources share it.
-fn compare_each<'a>(steps: Vec<Step<'a>>, old: &Specs, new: &Specs, by: Transition) -> HashMap<Step<'a>, Comparison> {
-    let from = old.pinned(&steps.iter().map(|&(name, from, _)| (name.clone(), from.clone())).collect_vec());
-    let to = new.pinned(&steps.iter().map(|&(name, _, to)| (name.clone(), to.clone())).collect_vec());
-    let pairs = steps.into_par_iter().zip(from).zip(to);
-    pairs.filter_map(|((step, from), to)| Some((step, Comparison::new(&from?, &to?, by)))).collect()
 }

@@ -9,7 +9,7 @@ use crate::plan::compare::{Impact, Kind};
 use crate::report::{self, Block, Finding, Graded, Level, Location, View, count};
 use crate::spec::read::Specs;
 
-const MOST_RESOURCES_NAMED: usize = 10;
+const MOST_NAMED: usize = 10;
 
 /// What the new versions of one finding have in common.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -94,7 +94,37 @@ fn by_service(changes: &[Change]) -> Vec<Finding> {
     let (versions, others): (Vec<_>, Vec<_>) = changes.iter().partition(|change| is_new_version(change));
     let services = versions.into_iter().into_group_map_by(|change| service(change)).into_iter();
     let services = services.sorted_by_cached_key(|(name, all)| (all.iter().all(|it| it.to_preview), name.clone()));
-    others.into_iter().map(finding).chain(services.map(|(_, changes)| of_service(&changes))).collect()
+    let (brought, others): (Vec<_>, Vec<_>) = others.into_iter().partition(|change| change.with_new_version);
+    let brought = brought.chunk_by(|a, b| service(a) == service(b)).map(brought_to_service);
+    others.into_iter().map(finding).chain(brought).chain(services.map(|(_, changes)| of_service(&changes))).collect()
+}
+
+/// The properties and values that a service's new versions bring.
+fn brought_to_service(changes: &[&Change]) -> Finding {
+    let [first, _, ..] = changes else { return finding(changes[0]) };
+    let names = changes.iter().filter_map(|change| change.attribute.as_ref().or(change.path.as_ref())).unique();
+    let names = names.map(|name| format!("`{name}`")).collect_vec();
+    let resources = changes.iter().map(|change| &change.terraform_resource).unique().count();
+    Finding {
+        subject: first.type_name.as_ref().map_or("", |name| name.namespace()).to_owned(),
+        message: format!(
+            "New versions bring properties or values for {}: {}",
+            count(resources, "resource"),
+            some_of(&names)
+        ),
+        place: None,
+        details: Vec::new(),
+        fingerprint: report::fingerprint(changes.iter().map(|change| change.fingerprint.as_str())),
+        ..finding(first)
+    }
+}
+
+fn some_of(names: &[String]) -> String {
+    let named = names.iter().take(MOST_NAMED).join(", ");
+    match names.len().saturating_sub(MOST_NAMED) {
+        0 => named,
+        more => format!("{named} and {more} more"),
+    }
 }
 
 fn of_service(changes: &[&Change]) -> Finding {
@@ -118,11 +148,6 @@ fn of_service(changes: &[&Change]) -> Finding {
 fn finding(change: &Change) -> Finding {
     let place = change.origin().map(|origin| Location::new(&*origin.file, change.line, ""));
     let property = change.path.clone().filter(|_| change.attribute.is_some() && change.attribute != change.path);
-    let named = change.also_affects.iter().take(MOST_RESOURCES_NAMED).join(", ");
-    let also = match change.also_affects.len().saturating_sub(MOST_RESOURCES_NAMED) {
-        0 => named,
-        more => format!("{named} and {more} more"),
-    };
     Finding {
         rule: change.kind.to_string(),
         level: match change.impact {
@@ -135,7 +160,7 @@ fn finding(change: &Change) -> Finding {
         subject: change.subject(),
         message: change.message.clone(),
         place,
-        details: vec![("property", property.unwrap_or_default()), ("also affects", also)],
+        details: vec![("property", property.unwrap_or_default()), ("also affects", some_of(&change.also_affects))],
         fingerprint: change.fingerprint.clone(),
         ..Finding::default()
     }

@@ -16,6 +16,8 @@ use crate::spec::read::Locator;
 pub struct Lack<'a> {
     /// The subject, or the companion that builds this part of the body.
     pub resource: &'a Resource,
+    /// The index of the object that has the property.
+    pub(super) object: usize,
     pub path: PropertyPath,
     /// Empty for a property.
     pub values: Vec<String>,
@@ -26,6 +28,8 @@ pub struct Lack<'a> {
     pub witness: Witness<'a>,
     /// Why it is hardly worth acting on.
     pub minor: Option<&'static str>,
+    /// Why it may not be for this resource.
+    pub doubt: Option<String>,
 }
 
 /// Who says that a request can hold it.
@@ -41,6 +45,7 @@ impl Lack<'_> {
     /// Whether all that describes the version agrees that a request can set it.
     pub fn is_certain(&self) -> bool {
         match self.witness {
+            _ if self.doubt.is_some() => false,
             Witness::Both(_) => true,
             Witness::Specs(_) => false,
             Witness::Sdk(_) => !self.values.is_empty(),
@@ -58,8 +63,9 @@ impl Lack<'_> {
             ),
             None => (Feature::Property, format!("has no argument for `{path}`"), format!("it never sets `{path}`")),
         };
-        let offer = match (&self.witness, self.is_certain()) {
-            (_, true) => format!("{version}, which it uses, offers that"),
+        let offer = match (&self.witness, &self.doubt) {
+            _ if self.is_certain() => format!("{version}, which it uses, offers that"),
+            (_, Some(doubt)) => format!("{version}, which it uses, offers that, but {doubt}"),
             (Witness::Sdk(_), _) => format!("the SDK's model of {version} has it, but no spec says if it is read-only"),
             _ => format!("the specs of {version} offer it, but the SDK's model of that version does not"),
         };

@@ -1,5 +1,7 @@
 //! Compares the body that a resource sends with the one that its API takes: which properties and values it lacks.
 
+mod arrivals;
+mod kinds;
 mod lack;
 mod offered;
 mod properties;
@@ -16,11 +18,20 @@ use crate::spec::read::Locator;
 /// The specs' word on a resource's version.
 #[derive(Clone, Copy)]
 pub struct Reference<'a> {
-    /// That version, or else the nearest.
     pub offered: &'a Offered,
-    pub is_exact: bool,
+    pub standing: Standing,
     /// The newest stable version, if it is a later one. It may have taken a property back.
     pub newest: Option<&'a Offered>,
+}
+
+/// How a version of the specs stands to the one in use.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    Same,
+    /// The specs lack the one in use, so the SDK says what exists and they say what it means.
+    Nearest,
+    /// The SDK has yet to follow it.
+    Future,
 }
 
 impl<'a> Reference<'a> {
@@ -29,7 +40,8 @@ impl<'a> Reference<'a> {
         let (earlier, later) = versions.split_at(versions.partition_point(|(listing, _)| listing.version <= *in_use));
         let (listing, offered) = earlier.last().or(later.first())?;
         let newest = later.iter().rfind(|(listing, _)| !listing.preview).map(|(_, offered)| *offered);
-        Some(Self { offered, is_exact: listing.version == *in_use, newest })
+        let standing = if listing.version == *in_use { Standing::Same } else { Standing::Nearest };
+        Some(Self { offered, standing, newest })
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use arcstr::ArcStr;
 use itertools::Itertools;
 
 use super::usage::{Object, Usage};
@@ -20,6 +21,8 @@ pub(super) struct Described {
     pub agrees: bool,
     /// It has an `id` and `properties`, as a resource has.
     pub is_resource: bool,
+    /// It is the body of a type of its own.
+    pub is_other_resource: bool,
 }
 
 pub(super) struct Member {
@@ -28,6 +31,16 @@ pub(super) struct Member {
     pub enumeration: Option<Arc<Enum>>,
     /// False for what is read-only throughout, a discriminator, and a list of other resources.
     pub is_setting: bool,
+    /// A base that many resources extend declares it.
+    pub is_inherited: bool,
+    /// That of its schema, which may say more than its own.
+    pub type_description: ArcStr,
+}
+
+impl Member {
+    pub fn values(&self) -> impl Iterator<Item = &str> {
+        self.enumeration.iter().flat_map(|enumeration| &enumeration.values).filter_map(|value| value.as_str())
+    }
 }
 
 impl Offered {
@@ -35,6 +48,18 @@ impl Offered {
         let api = resource.api();
         let bodies = resource.paths().filter_map(|path| path.put_body()).unique().collect_vec();
         Self(usage.objects.iter().map(|object| describe(api, &bodies, object)).collect())
+    }
+
+    /// The objects to judge. Another resource inside the body is a reference to it, or a child's short form.
+    pub(super) fn objects<'o, 'a>(&'o self, usage: &'o Usage<'a>) -> Vec<(usize, &'o Object<'a>, &'o Described)> {
+        let all = usage.objects.iter().zip(&self.0).enumerate();
+        let mut all = all.filter_map(|(index, (object, it))| Some((index, object, it.as_ref()?))).collect_vec();
+        let others = all.iter().filter(|(_, object, described)| {
+            described.is_other_resource && object.builder.0.name == usage.subject.resource.name
+        });
+        let others = others.map(|(_, object, _)| object.path()).collect_vec();
+        all.retain(|(_, object, _)| !others.iter().any(|other| object.path().starts_with(other)));
+        all
     }
 
     pub(super) fn member(&self, object: usize, name: &str) -> Option<&Member> {
@@ -66,13 +91,17 @@ fn describe(api: &Api, bodies: &[SchemaId], object: &Object) -> Option<Described
                 && !discriminators.contains(&property.name.as_str())
                 && !(element != property.schema && is_other_resource(api, element))
                 && has_setting(api, element, MAX_DEPTH);
-            Member { property: property.clone(), enumeration, is_setting }
+            let is_inherited = property.origin.file != schema.origin.file
+                || !property.origin.pointer.strip_prefix(&*schema.origin.pointer).is_some_and(|it| it.starts_with('/'));
+            let type_description = api[element].description.clone();
+            Member { property: property.clone(), enumeration, is_setting, is_inherited, type_description }
         })
     });
     Some(Described {
         members: members.collect(),
         agrees: shared(best) == object.model.members.len(),
         is_resource: is_resource(schema),
+        is_other_resource: !object.path().0.is_empty() && is_other_resource(api, best),
     })
 }
 

@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use crate::azurerm::arguments::{Argument, Behaviour, Flow, Model, Phase, Sent};
+use crate::azurerm::arguments::{Argument, Behaviour, Flow, Link, Model, Phase, Sent};
 use crate::azurerm::audit::subject::Subject;
 use crate::azurerm::checkout::Resource;
+use crate::azurerm::golang::code::Symbol;
 use crate::spec::model::{Method, PropertyPath, Step, TypeName};
 
 /// A resource with what its code does.
@@ -20,6 +21,7 @@ pub struct Code<'a> {
     writers: HashMap<&'a TypeName, Vec<Traced<'a>>>,
     /// For each type, the last segments of the written types below it.
     children: HashMap<TypeName, Vec<&'a str>>,
+    by_body: HashMap<&'a Symbol, Vec<Traced<'a>>>,
 }
 
 impl<'a> Code<'a> {
@@ -33,7 +35,8 @@ impl<'a> Code<'a> {
         let writers = written.into_group_map();
         let children = writers.keys().filter_map(|name| Some((name.parent()?, name.segments().last()?)));
         let children = children.into_group_map();
-        Self { by_name: traced.map(|traced| (traced.0.name.as_str(), traced)).collect(), writers, children }
+        let by_body = traced.clone().filter_map(|traced| Some((body_of(traced)?, traced))).into_group_map();
+        Self { by_name: traced.map(|traced| (traced.0.name.as_str(), traced)).collect(), writers, children, by_body }
     }
 
     pub fn of(&self, resource: &Resource) -> Option<Traced<'a>> {
@@ -45,6 +48,7 @@ pub struct Usage<'a> {
     pub subject: &'a Subject<'a>,
     /// The resource itself, and then all that only add to it.
     pub(super) family: Vec<Traced<'a>>,
+    /// The other resources of its type, and those that send the same struct for a type beside it.
     pub(super) siblings: Vec<Traced<'a>>,
     /// The last segments of the child types that the provider writes.
     pub(super) children: Vec<&'a str>,
@@ -58,7 +62,7 @@ pub(super) struct Object<'a> {
     pub model: &'a Model,
     pub builder: Traced<'a>,
     /// The members that get a value, in lower case.
-    set: FxHashSet<String>,
+    set: Vec<String>,
 }
 
 impl Object<'_> {
@@ -87,7 +91,7 @@ impl<'a> Usage<'a> {
         let companions = subject.companions.iter().filter_map(|companion| code.of(companion));
         let family = [own].into_iter().chain(companions).chain(borrowers).unique_by(|(it, _)| &it.name).collect_vec();
 
-        let (mut sent, mut members) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, FxHashSet<_>>::default());
+        let (mut sent, mut members) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
         for (target, how) in family.iter().flat_map(|(_, code)| &code.sent) {
             if target.type_name == *type_name {
                 sent.entry(key(&target.path)).or_default().push(how);
@@ -95,9 +99,16 @@ impl<'a> Usage<'a> {
                 members.entry(key(&target.path.parent())).or_default().extend(name);
             }
         }
+        let alike = body_of(own).and_then(|body| code.by_body.get(body)).into_iter().flatten().copied();
+        let alike = alike.filter(|(other, _)| {
+            other
+                .mapping
+                .as_ref()
+                .is_ok_and(|it| it.type_name != *type_name && it.type_name.parent() == type_name.parent())
+        });
         let mut usage = Self {
             subject,
-            siblings: subject.siblings.iter().filter_map(|sibling| code.of(sibling)).collect(),
+            siblings: subject.siblings.iter().filter_map(|sibling| code.of(sibling)).chain(alike).collect(),
             children: code.children.get(type_name).cloned().unwrap_or_default(),
             objects: Vec::new(),
             family,
@@ -137,16 +148,16 @@ impl<'a> Usage<'a> {
         self.sent.get(&key(path)).map_or(&[], Vec::as_slice)
     }
 
-    /// The family's arguments that go to a property or come from it, each with its resource and the strongest flow.
-    pub(super) fn linked(&self, path: &PropertyPath, is_read: bool) -> Vec<(&'a Resource, &'a Argument, Flow)> {
-        let type_name = &self.subject.mapping.type_name;
-        let arguments = self.family.iter().flat_map(|&(it, code)| code.arguments.iter().map(move |own| (it, own)));
-        let linked = arguments.filter_map(|(resource, argument)| {
-            let links = argument.links.iter().filter(|link| (link.phase == Phase::Read) == is_read);
-            let links = links.filter(|link| is_same(&link.target.path, path) && link.target.type_name == *type_name);
-            Some((resource, argument, links.map(|link| link.flow).max()?))
-        });
-        linked.collect()
+    /// The family's arguments whose values go to a property, each with its resource.
+    pub(super) fn feeders(&self, path: &PropertyPath) -> Vec<(Traced<'a>, &'a Argument)> {
+        let arguments = self.family.iter().flat_map(|&traced| traced.1.arguments.iter().map(move |it| (traced, it)));
+        let feeds = |link: &Link| {
+            link.phase != Phase::Read
+                && link.flow > Flow::Decides
+                && is_same(&link.target.path, path)
+                && link.target.type_name == self.subject.mapping.type_name
+        };
+        arguments.filter(|(_, argument)| argument.links.iter().any(feeds)).collect()
     }
 
     /// For each resource, how many properties get a value in the objects that it answers for. One that is judged by
@@ -163,6 +174,13 @@ impl<'a> Usage<'a> {
         });
         covered.collect()
     }
+}
+
+/// The struct that a resource sends for the ARM resource that it owns.
+fn body_of<'a>((resource, code): Traced<'a>) -> Option<&'a Symbol> {
+    let mapping = resource.mapping.as_ref().ok().filter(|mapping| mapping.owned)?;
+    let is_body = |model: &&Model| model.target.path.0.is_empty() && model.target.type_name == mapping.type_name;
+    code.models.iter().find(is_body).map(|model| &model.symbol)
 }
 
 /// The SDK and the spec can differ in letter case.
