@@ -5,10 +5,11 @@ use itertools::Itertools;
 use miette::{Result, bail, miette};
 
 use super::globals::{Globals, no_such_type, report_unreadable};
+use crate::azurerm::sdk::Endpoint;
 use crate::plan;
-use crate::project::{Added, DataPlanes, KnownItem, Project, WantedItem};
+use crate::project::{Added, DataPlanes, GoTarget, KnownItem, Project, WantedItem};
 use crate::report::{self, one_line};
-use crate::spec::model::{ApiVersion, Inventory, Listing, Resource, TypeName, TypePatterns, default_version};
+use crate::spec::model::{ApiVersion, Inventory, Listing, Method, Resource, TypeName, TypePatterns, default_version};
 use crate::spec::read::Specs;
 
 /// Add resources to armsmith.toml, or move one to another API version
@@ -29,8 +30,15 @@ pub struct Args {
     all: bool,
 }
 
-/// Each version of each type, with whether it is a setting that has no DELETE.
-type Offered = Inventory<bool>;
+type Offered = Inventory<Offer>;
+
+/// One version of a type.
+struct Offer {
+    /// It is a setting that has no DELETE.
+    is_setting: bool,
+    /// What to look for in go-azure-sdk, if the project has that target.
+    endpoint: Option<Endpoint>,
+}
 
 /// An item that was named, with the version that was asked for.
 type NamedItem = (&'static KnownItem, Option<ApiVersion>);
@@ -46,14 +54,19 @@ impl Args {
 
         let parents = named_items.iter().map(|(item, _)| &item.config.parent.type_name);
         let chosen = named.iter().map(|(name, _)| name).chain(parents).filter(|_| !self.all).cloned();
-        let offered = specs.inventory(&TypePatterns::of_types(chosen), |it| is_lasting_setting(&project, it));
+        let mut go = GoTarget::of(&project, self.all);
+        let offered = specs.inventory(&TypePatterns::of_types(chosen), |it| Offer {
+            is_setting: is_lasting_setting(&project, it),
+            endpoint: go.is_some().then(|| Endpoint::of(it)),
+        });
         report_unreadable(&specs, offered.names().next().is_some())?;
 
-        let wanted =
-            named.iter().map(|(name, version)| Ok((choose(&specs, &offered, name, *version)?, version.is_some())));
+        let wanted = named
+            .iter()
+            .map(|(name, version)| Ok((choose(&specs, &offered, name, *version, go.as_mut())?, version.is_some())));
         let mut wanted: Vec<(&Listing, bool)> = wanted.collect::<Result<_>>()?;
         let others = offered.iter().filter(|(name, _)| self.all && named.iter().all(|(typed, _)| typed != *name));
-        wanted.extend(others.filter_map(|(_, versions)| Some((manageable(versions)?, false))));
+        wanted.extend(others.filter_map(|(_, versions)| Some((manageable(versions, go.as_mut())?, false))));
 
         let mut item = |known: &'static KnownItem, asked: Option<&ApiVersion>| {
             let parent = &known.config.parent.type_name;
@@ -61,7 +74,7 @@ impl Args {
             let configured = project.config().resources.iter().find(|resource| resource.type_name == *parent);
             let version = match added.map(|(it, _)| &it.version).or(configured.map(|it| &it.api_version)) {
                 Some(version) => version,
-                None => &choose(&specs, &offered, parent, None)?.version,
+                None => &choose(&specs, &offered, parent, None, None)?.version,
             };
             planes.choose(known, version, asked)
         };
@@ -77,7 +90,10 @@ impl Args {
         if wanted.is_empty() && items.is_empty() {
             bail!("the specs have no type with a PUT, a GET and a DELETE");
         }
-        let results = project.add(&wanted, &items)?;
+        let results = project.add(&wanted, &items, go.as_mut())?;
+        for warning in go.iter().flat_map(|go| &go.warnings) {
+            anstream::eprintln!("warning: {}", one_line(warning));
+        }
         let pins = wanted.iter().map(|(listing, _)| (&listing.name, &listing.version));
         let pins = pins.chain(items.iter().map(|item| (&item.known.type_name, &item.version)));
         let lines = pins.zip(results).map(|((type_name, version), added)| match added {
@@ -123,10 +139,25 @@ fn is_lasting_setting(project: &Project, resource: &Resource) -> bool {
         && plan::is_setting(&project.knowledge, resource)
 }
 
-fn choose<'a>(specs: &Specs, offered: &'a Offered, name: &TypeName, version: Option<&str>) -> Result<&'a Listing> {
+fn choose<'a>(
+    specs: &Specs,
+    offered: &'a Offered,
+    name: &TypeName,
+    version: Option<&str>,
+    go: Option<&mut GoTarget>,
+) -> Result<&'a Listing> {
     let versions = offered.versions(name);
     let (default, _) = default_version(versions).ok_or_else(|| no_such_type(specs, name.as_str()))?;
-    let Some(version) = version else { return Ok(manageable(versions).unwrap_or(default)) };
+    let Some(version) = version else {
+        // A type that is named is added even if nothing deletes it.
+        let found = match go {
+            Some(go) if manageable(versions, None).is_none() => {
+                best(versions.iter().filter(|(it, _)| it.methods.contains(&Method::Get)), Some(go))
+            }
+            go => manageable(versions, go),
+        };
+        return Ok(found.unwrap_or(default));
+    };
     let listings = || versions.iter().map(|(listing, _)| listing);
     listings().find(|listing| listing.version.as_str().eq_ignore_ascii_case(version)).ok_or_else(|| {
         let help = format!("Its versions are {}.", listings().map(|listing| &listing.version).join(", "));
@@ -135,7 +166,14 @@ fn choose<'a>(specs: &Specs, offered: &'a Offered, name: &TypeName, version: Opt
 }
 
 /// The default among the versions that have a GET and a DELETE, else among those in which it is a setting.
-fn manageable(versions: &[(Listing, bool)]) -> Option<&Listing> {
-    let usable = versions.iter().filter(|(listing, is_setting)| *is_setting || listing.is_manageable());
-    usable.map(|(listing, _)| listing).max_by_key(|it| (it.is_manageable(), !it.preview, &it.version))
+fn manageable<'a>(versions: &'a [(Listing, Offer)], go: Option<&mut GoTarget>) -> Option<&'a Listing> {
+    best(versions.iter().filter(|(listing, offer)| offer.is_setting || listing.is_manageable()), go)
+}
+
+fn best<'a>(versions: impl Iterator<Item = &'a (Listing, Offer)>, go: Option<&mut GoTarget>) -> Option<&'a Listing> {
+    let mut ranked = versions.sorted_by_key(|(it, _)| (it.is_manageable(), !it.preview, &it.version)).rev();
+    match go {
+        Some(go) => go.choose(&ranked.filter_map(|(it, offer)| Some((it, offer.endpoint.as_ref()?))).collect_vec()),
+        None => ranked.next().map(|(listing, _)| listing),
+    }
 }

@@ -28,6 +28,12 @@ pub struct AzurermResource {
     pub name: Option<String>,
     /// Its folder under `internal/services`.
     pub service: Option<String>,
+    /// The SDK's version to call, where the SDK has none that the specs have.
+    pub api_version: Option<ApiVersion>,
+    /// The name of the argument that takes the parent's ID.
+    pub parent: Option<String>,
+    /// The values of the discriminator that get a resource, if not all.
+    pub variants: Option<Vec<String>>,
     #[serde(default)]
     pub skip: bool,
 }

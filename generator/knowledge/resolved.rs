@@ -61,6 +61,11 @@ impl Knowledge {
         self.facts.of(name, version)
     }
 
+    /// Whether writes to any type are known to take turns under this one.
+    pub fn is_locked(&self, ancestor: &TypeName) -> bool {
+        self.facts.under(ancestor).iter().any(|fact| fact.statement == Statement::Lock(ancestor.clone()))
+    }
+
     /// The name of the azurerm resource that stands for the type, without `azurerm_`.
     pub fn azurerm_name(&self, name: &TypeName, version: &ApiVersion) -> Option<String> {
         self.facts(name, version).all().iter().find_map(|fact| match &fact.statement {

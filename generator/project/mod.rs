@@ -25,7 +25,7 @@ use std::path::{Path, PathBuf};
 
 use miette::{IntoDiagnostic, Result, WrapErr, miette};
 
-pub use self::add::{Added, DataPlanes, KnownItem, WantedItem};
+pub use self::add::{Added, DataPlanes, GoTarget, KnownItem, WantedItem};
 pub use self::changes::Change;
 use self::config::{Config, ConfigFile, Setting};
 pub use self::init::{start, write_new};

@@ -62,11 +62,11 @@ impl Project {
     }
 
     fn emit_go(&self, target: &AzurermTarget, planned: &[Planned], specs: &Specs, keep_stale: bool) -> Result<Output> {
-        let folder = target.provider.clone().or(target.output.clone()).unwrap_or_default();
+        let folder = target.folder();
         let locked = |name: &str| self.lock.resources.get(name)?.go_sdk.as_ref();
         let inputs = planned.iter().filter_map(|planned| {
             let config = planned.config.filter(|config| !config.azurerm.skip)?;
-            Some(Input { config, plan: planned.plan()?, locked: locked(planned.name) })
+            Some(Input { config, plan: planned.plan()?, knowledge: &self.knowledge, locked: locked(planned.name) })
         });
         let inputs = inputs.sorted_by_key(|input| &input.config.name).collect_vec();
         let written = if keep_stale { &[] } else { self.written(Target::Azurerm) };
@@ -82,8 +82,10 @@ impl Project {
         };
         let (generated, mut problems) = (emitted.bindings.len(), Vec::new());
         for (name, cause) in &emitted.refusals {
-            let severity = if locked(name).is_some() { Severity::Failed } else { Severity::Blocked };
-            let help = "Choose another version, or set `azurerm.skip = true`.";
+            let is_mistake = cause.is_misconfiguration();
+            let severity = if is_mistake || locked(name).is_some() { Severity::Failed } else { Severity::Blocked };
+            let remedy = if is_mistake { "Correct the resource" } else { "Choose another version" };
+            let help = format!("{remedy}, or set `azurerm.skip = true`.");
             problems.push(Problem::new(severity, setting(name), format!("`{name}` has no Go: {cause}"), help));
             emitted.bindings.extend(locked(name).map(|binding| (name.clone(), binding.clone())));
         }

@@ -1,6 +1,7 @@
 //! Varied types of the 2025 snapshot.
 
-use crate::azurerm::project::{Project, flowed, resource};
+use crate::azurerm::project::{Project, accept, flowed, resource};
+use crate::support::emulator::Emulator;
 use crate::support::{self, go};
 
 const TYPES: &str = include_str!("varied-types.txt");
@@ -20,8 +21,10 @@ fn varied_types_are_clean_and_pass_their_unit_tests() {
     go::lint(&project.provider());
     let ran = go::go(&project.provider(), &["test", "-v", "-run", "Model_|Schema", "./..."]);
     for row in &rows {
-        let test = format!("test{}model_expandandflatten", row[1].replace('_', ""));
-        assert!(go::passed(&ran).iter().any(|name| name.to_lowercase() == test), "{test}");
+        // A variant's name goes on from its type's.
+        let start = format!("test{}", row[1].replace('_', ""));
+        let is_own = |name: &&str| name.to_lowercase().starts_with(&start) && name.ends_with("Model_expandAndFlatten");
+        assert!(go::passed(&ran).iter().any(is_own), "{start}");
     }
 }
 
@@ -36,4 +39,37 @@ fn a_version_that_the_sdk_lacks_names_the_nearest_that_it_has() {
         said.contains("`cluster` has no Go") && said.contains("the nearest version that it has is 2025-02-01"),
         "{said}"
     );
+}
+
+#[test]
+#[ignore = "needs go, terraform and ARMSMITH_CORPUS"]
+fn g9_variants_settings_and_types_of_several_packages_live_on_the_emulator() {
+    let rows = [
+        ("Microsoft.StorageMover/storageMovers@2024-07-01", "mover", ""),
+        (
+            "Microsoft.StorageMover/storageMovers/endpoints@2024-07-01",
+            "mover_end",
+            "azurerm.variants = [\"NfsMount\"]\ninclude = [\"properties.description\"]\n",
+        ),
+        ("Microsoft.ServiceBus/namespaces@2024-01-01", "bus", ""),
+        (
+            "Microsoft.ServiceBus/namespaces/networkRuleSets@2024-01-01",
+            "bus_network",
+            "include = [\"properties.defaultAction\"]\n",
+        ),
+        ("Microsoft.ServiceBus/namespaces/topics@2024-01-01", "bus_topic", ""),
+        ("Microsoft.ServiceBus/namespaces/topics/subscriptions@2024-01-01", "bus_subscription", ""),
+        ("Microsoft.ServiceBus/namespaces/topics/subscriptions/rules@2024-01-01", "bus_rule", ""),
+    ];
+    let project = Project::new();
+    project.configure(&support::corpus(), &rows.map(|(pin, name, rest)| resource(pin, name) + rest).concat());
+    project.run(&["regen"]).exits(0);
+
+    let arm = Emulator::start(project.root());
+    let tests = ["MoverEndNfsMount_update", "MoverEndNfsMountDataSource_basic", "BusNetwork_update", "BusRule_basic"];
+    let tests = tests.map(|test| format!("TestAcc{test}"));
+    for (service, tests) in ["storagemover", "servicebus"].into_iter().zip(tests.chunks(2)) {
+        let ran = accept(&project.provider(), &arm, &format!("./internal/services/{service}"), &tests.join("|"));
+        assert!(tests.iter().all(|test| go::passed(&ran).contains(&test.as_str())), "{}", ran.stdout);
+    }
 }

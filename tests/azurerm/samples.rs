@@ -31,6 +31,20 @@ fn its_acceptance_tests_pass_against_the_emulator() {
 }
 
 #[test]
+#[ignore = "needs go and terraform"]
+fn a_change_is_a_patch_unless_it_clears_a_value_and_the_data_source_reads_it() {
+    let arm = Emulator::start(support::repository());
+    let tests = ["TestAccUserAssignedIdentity_update", "TestAccUserAssignedIdentityDataSource_basic"];
+    for (test, writes) in tests.into_iter().zip([&["PUT", "PATCH", "PUT", "DELETE"][..], &["PUT", "DELETE"]]) {
+        arm.clear_requests();
+        assert_eq!(go::passed(&accept(&go::stand_in(), &arm, "./internal/services/managedidentity", test)), [test]);
+        let requests = arm.requests();
+        let own = requests.iter().filter(|it| it.method != "GET" && it.path.contains("/userAssignedIdentities/"));
+        assert_eq!(own.map(|it| it.method.as_str()).collect::<Vec<_>>(), writes);
+    }
+}
+
+#[test]
 fn the_lock_spares_the_sdk_and_go() {
     let nowhere = tempfile::tempdir().unwrap();
     let mut regen = support::armsmith(support::repository());

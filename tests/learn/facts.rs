@@ -193,3 +193,14 @@ fn broken_go_is_an_error_that_leaves_the_old_file() {
     assert!(scene.learn().exits(2).stderr.contains("broken.go:3"));
     assert_eq!(fs::read_to_string(scene.0.path().join("facts.tsv")).unwrap(), file);
 }
+
+#[test]
+fn azure_fills_in_what_is_computed_or_has_a_default_and_is_read_back() {
+    let filled = |schema, read| Scene::new(&[Resource { schema, read, ..FIXED }]).facts("filled");
+    let read = r#"d.Set("shade", props.Colour)"#;
+    for schema in [r#""shade": {Optional: true, Computed: true},"#, r#""shade": {Optional: true, Default: "red"},"#] {
+        assert_eq!(filled(schema, read), ["widgets properties.colour true"]);
+        assert_eq!(filled(schema, ""), NOTHING);
+    }
+    assert_eq!(filled(r#""shade": {Optional: true, Default: ""},"#, read), NOTHING);
+}

@@ -7,7 +7,7 @@ use super::configuration::Configurations;
 use super::resource::Source;
 use super::sample::Choice;
 use crate::azurerm::golang::ast::{Expr, string, var};
-use crate::azurerm::schema::{Block, Companion, Field, Resource};
+use crate::azurerm::schema::{Block, Companion, Field, Kind, Resource};
 use crate::knowledge::KeyRemoval;
 use crate::plan::example::hcl::Body;
 
@@ -22,6 +22,8 @@ struct ResourceView<'a> {
     group: &'a str,
     tests: Vec<Test>,
     configurations: Vec<Configuration>,
+    /// The method of the test data that runs a test.
+    run: &'a str,
     import_step: Expr,
     /// An import leaves a required argument empty, so a plan follows.
     imports_in_part: bool,
@@ -45,6 +47,16 @@ struct CompanionView<'a> {
 struct ListView<'a> {
     r: &'a Resource<'a>,
     filter: Option<(String, String)>,
+}
+
+#[derive(Template)]
+#[template(path = "azurerm/data_source_test.go.askama", escape = "none")]
+struct DataSourceView<'a> {
+    r: &'a Resource<'a>,
+    go: &'a str,
+    /// The attributes that must be as the resource has them.
+    compared: Vec<&'a str>,
+    hcl: String,
 }
 
 struct Test {
@@ -116,7 +128,8 @@ pub fn resource(r: &Source, writer: &Configurations) -> String {
         *value = format!("azurerm_{}.test.{name}", r.name);
     }
     let hcl = sprintf_text(&copy.declare("resource", &format!("azurerm_{}", r.name), "import"));
-    configurations.push(Configuration { name: "requiresImport", base: "basic", hcl, is_random: false });
+    let requires_import = Configuration { name: "requiresImport", base: "basic", hcl, is_random: false };
+    configurations.extend((!r.takes_over()).then_some(requires_import));
 
     let needs = |base| configurations.iter().any(|configuration| configuration.base == base);
     let companions = r.companions().into_iter().map(|companion| companion.field.name().to_owned());
@@ -126,6 +139,7 @@ pub fn resource(r: &Source, writer: &Configurations) -> String {
         parent: writer.parent.map(|parent| parent.go.as_str()),
         group: writer.group(),
         tests,
+        run: if r.binding.delete.is_some() { "ResourceTest(t, r" } else { "ResourceTestSkipCheckDestroyed(t" },
         import_step: var("data").dot("ImportStep").call(ignored.map(string).collect()),
         imports_in_part: r.body.arguments().any(|field| {
             field.is_required()
@@ -163,6 +177,21 @@ pub fn companion(writer: &Configurations, companion: &Companion) -> String {
         hcl: sprintf_text(&writer.declare(&companion.name, &key)),
     }
     .to_string()
+}
+
+pub fn data_source(r: &Resource, go: &str, body: &Block) -> String {
+    let mut arguments = Body::default();
+    for argument in &r.address.arguments {
+        arguments.set(&argument.name, format!("azurerm_{}.test.{}", r.name, argument.name));
+    }
+    if r.address.arguments.is_empty() {
+        arguments.set("depends_on", format!("[azurerm_{}.test]", r.name));
+    }
+    let is_given = |field: &&Field| r.body.arguments().any(|own| own.name() == field.name() && own.is_required());
+    let plain = body.fields.iter().filter(|field| matches!(field.kind, Kind::Scalar(_) | Kind::Location));
+    let compared = ["id"].into_iter().chain(plain.filter(is_given).map(Field::name)).collect();
+    DataSourceView { r, go, compared, hcl: arguments.declare("data", &format!("azurerm_{}", r.name), "test") }
+        .to_string()
 }
 
 pub fn list(r: &Resource) -> String {

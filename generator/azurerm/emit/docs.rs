@@ -5,13 +5,17 @@ use heck::ToTitleCase;
 use itertools::Itertools;
 
 use super::configuration::Configurations;
-use crate::azurerm::schema::{Block, Companion, Field, Identity, Kind, Resource};
+use crate::azurerm::schema::{Block, Companion, Field, IdArgument, IdKind, Identity, Kind, Resource};
 use crate::files::HEADER;
 use crate::plan::Role;
 use crate::plan::example::SampleId;
+use crate::plan::example::hcl::Body;
 use crate::report::inline_markdown;
 
 const REPLACES: &str = "Changing this forces a new resource to be created.";
+const TAKES_OVER: &str = "This setting exists as long as its parent does. Creating this resource changes the values that are configured, with no import.";
+const STAYS: &str =
+    "Azure cannot delete this resource. Destroying it only removes it from the state, and its values stay in force.";
 const SHARED: &str = "Items that other resources add are left alone, and so is one whose block is removed.";
 
 #[derive(Template)]
@@ -26,9 +30,9 @@ struct Page<'a> {
     arguments: Section,
     attributes: Section,
     is_updatable: bool,
+    minutes: [u32; 3],
     id: String,
     group: &'a str,
-    /// The namespace and the version.
     api: String,
 }
 
@@ -37,6 +41,17 @@ struct Page<'a> {
 struct ListPage<'a> {
     r: &'a Resource<'a>,
     category: &'a str,
+}
+
+#[derive(Template)]
+#[template(path = "azurerm/data_source.markdown.askama", escape = "none")]
+struct DataSourcePage<'a> {
+    r: &'a Resource<'a>,
+    category: &'a str,
+    example: String,
+    arguments: Vec<String>,
+    attributes: Section,
+    api: String,
 }
 
 #[derive(Default)]
@@ -59,6 +74,8 @@ pub fn resource(hcl: &Configurations, category: &str) -> String {
         let (block, resource) = (companion.field.name(), companion.name);
         format!("Set the key with either the `{block}` block or the `azurerm_{resource}` resource. Without the block, this resource leaves the key alone, and an import leaves the block empty.")
     });
+    let notes = notes.chain(r.takes_over().then(|| TAKES_OVER.to_owned()));
+    let notes = notes.chain(r.binding.delete.is_none().then(|| STAYS.to_owned()));
     let example = hcl.declare(r.name, &hcl.resource(hcl.required()));
     let page = Page {
         name: r.name,
@@ -89,9 +106,37 @@ pub fn companion(hcl: &Configurations, companion: &Companion, category: &str) ->
         title: companion.name.to_title_case(),
         notes,
         arguments,
+        // Each of its operations is an update of the resource.
+        minutes: [r.minutes()[1]; 3],
         ..Page::new(hcl, category, example)
     }
     .to_string()
+}
+
+pub fn data_source(hcl: &Configurations, body: &Block, category: &str) -> String {
+    let r = hcl.resource;
+    let mut example = Body::default();
+    for argument in &r.address.arguments {
+        let is_id = matches!(argument.kind, IdKind::Parent(_) | IdKind::Scope);
+        example.set(&argument.name, if is_id { format!("var.{}", argument.name) } else { "\"existing\"".to_owned() });
+    }
+    let argument = |it: &IdArgument| {
+        format!("`{}` - (Required) {}", it.name, sentence(&it.description.replace("should exist", "exists")))
+    };
+    let page = DataSourcePage {
+        r,
+        category,
+        example: example.declare("data", &format!("azurerm_{}", r.name), "example"),
+        arguments: r.address.arguments.iter().map(argument).collect(),
+        attributes: Section::of(body, true),
+        api: api(r),
+    };
+    page.to_string()
+}
+
+/// The namespace and the version.
+fn api(r: &Resource) -> String {
+    format!("{} - {}", code(r.plan.type_name.namespace()), inline_markdown(r.binding.api_version()))
 }
 
 pub fn list(r: &Resource, category: &str) -> String {
@@ -101,8 +146,6 @@ pub fn list(r: &Resource, category: &str) -> String {
 impl<'a> Page<'a> {
     fn new(hcl: &Configurations<'a>, category: &'a str, example: String) -> Self {
         let r = hcl.resource;
-        let api =
-            format!("{} - {}", code(r.plan.type_name.namespace()), inline_markdown(r.plan.api_version().as_str()));
         let whole = SampleId::invent(r.plan).whole(r.plan);
         let beyond = r.plan.operations.create.path.segments.len() - r.binding.id.segments().len();
         let id = whole.rsplitn(beyond + 1, '/').last().unwrap_or_default().replace('`', "");
@@ -117,9 +160,10 @@ impl<'a> Page<'a> {
             arguments,
             attributes,
             is_updatable: true,
+            minutes: r.minutes(),
             id,
             group: hcl.group(),
-            api,
+            api: api(r),
         }
     }
 }
@@ -138,6 +182,14 @@ fn items(block: &Block, exported: bool, blocks: &mut Vec<(String, Vec<String>)>)
     let mut found = Vec::new();
     for field in block.fields.iter().filter(|field| exported || !field.is_computed()) {
         let inner = match (&field.kind, field.block()) {
+            (Kind::Identity(identity), _) if field.is_computed() => {
+                let ids = identity
+                    .model
+                    .offers_user()
+                    .then_some("`identity_ids` - The IDs of its User Assigned Managed Identities.");
+                let configured = ["`type` - The type of Managed Service Identity."].into_iter().chain(ids);
+                configured.map(str::to_owned).chain(identity_items(identity, true)).collect()
+            }
             (Kind::Identity(identity), _) => identity_items(identity, exported),
             (_, Some(inner)) => items(inner, exported, blocks),
             _ => Vec::new(),
@@ -211,6 +263,15 @@ pub fn item(field: &Field, exported: bool) -> String {
 /// What a block's own section starts with: "An `identity` block".
 pub fn block_title(name: &str) -> String {
     format!("{} `{name}` block", article(name).to_title_case())
+}
+
+/// `30 minutes`, `1 hour`, `2 hours`.
+fn duration(minutes: &u32) -> String {
+    match *minutes {
+        60 => "1 hour".to_owned(),
+        minutes if minutes.is_multiple_of(60) => format!("{} hours", minutes / 60),
+        minutes => format!("{minutes} minutes"),
+    }
 }
 
 fn article(noun: &str) -> &'static str {

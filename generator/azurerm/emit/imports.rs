@@ -10,11 +10,11 @@ use crate::azurerm::golang::{self, Edit, File, Node, apply, declaration};
 
 pub const PROVIDER_MODULE: &str = "github.com/hashicorp/terraform-provider-azurerm";
 
-const STANDARD: [&str; 9] =
-    ["context", "encoding/json", "errors", "fmt", "path", "regexp", "strings", "testing", "time"];
+const STANDARD: [&str; 10] =
+    ["context", "encoding/json", "errors", "fmt", "net/http", "path", "regexp", "strings", "testing", "time"];
 
 /// Under `github.com/hashicorp`.
-const HASHICORP: [&str; 30] = [
+const HASHICORP: [&str; 32] = [
     "go-azure-helpers/framework/typehelpers",
     "go-azure-helpers/lang/pointer",
     "go-azure-helpers/lang/response",
@@ -35,6 +35,7 @@ const HASHICORP: [&str; 30] = [
     "terraform-plugin-framework/types",
     "terraform-plugin-testing/querycheck",
     "terraform-plugin-testing/tfversion",
+    "terraform-provider-azurerm/helpers/azure",
     "terraform-provider-azurerm/internal/acceptance",
     "terraform-provider-azurerm/internal/acceptance/check",
     "terraform-provider-azurerm/internal/clients",
@@ -44,6 +45,7 @@ const HASHICORP: [&str; 30] = [
     "terraform-provider-azurerm/internal/provider/framework",
     "terraform-provider-azurerm/internal/sdk",
     "terraform-provider-azurerm/internal/tf/pluginsdk",
+    "terraform-provider-azurerm/internal/tf/suppress",
     "terraform-provider-azurerm/internal/tf/validation",
 ];
 
@@ -53,7 +55,7 @@ const KEYWORDS: &str = "break case chan const continue default defer else fallth
 /// Go's own names, and the variables of our templates.
 const TAKEN: &str = "any append bool error false float64 int64 len make min new nil string true block blocks client \
     config configured ctx data encoded err existing expanded flattened id input inputs item items key known metadata model names output \
-    outputs parent payload prior props r request resp result results state stream t";
+    ok outputs parent patch patchable payload prior props r request resp result results state stream t variant";
 
 fn known() -> impl Iterator<Item = String> {
     STANDARD.map(str::to_owned).into_iter().chain(HASHICORP.map(|path| format!("github.com/hashicorp/{path}")))
@@ -106,7 +108,9 @@ fn qualifier(node: Node<'_>) -> Option<Node<'_>> {
 
 /// The imports for these names, sorted by path. `own` comes before the packages that we know.
 pub fn resolve(names: &BTreeSet<&str>, own: &[Import]) -> Vec<Import> {
-    let offered = own.iter().cloned().chain(known().map(Import::new));
+    // Most services have a `validate` of their own.
+    let validate = Import { path: format!("{PROVIDER_MODULE}/helpers/validate"), name: "azValidate".to_owned() };
+    let offered = own.iter().cloned().chain(known().map(Import::new)).chain([validate]);
     offered
         .filter(|import| names.contains(import.name.as_str()))
         .unique_by(|import| import.name.clone())

@@ -1,6 +1,7 @@
 //! Writes Go, tests and pages for a chosen schema, in the provider's conventions. It never reads the disk.
 
 mod acceptance;
+mod calls;
 pub mod code;
 pub mod configuration;
 pub mod docs;

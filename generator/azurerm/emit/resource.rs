@@ -1,13 +1,14 @@
-//! The Go source of a resource, its List and its keys' companions: values for the holes in their templates.
+//! The Go source of a resource, its data source, its List and its keys' companions: values for the holes in their templates.
 
 use std::ops::Deref;
 
 use askama::Template;
 
-use super::code::{self, Package, Style, expand, flatten, model, schema, shared, validators};
+use super::code::update::{self, PATCHABLE};
+use super::code::{self, Package, Style, VARIANT, expand, flatten, model, schema, shared, validators};
 use crate::azurerm::golang::ast::*;
-use crate::azurerm::schema::{Block, Companion, Field, IdArgument, IdKind, IdValue, Resource};
-use crate::azurerm::sdk::{Call, GoType, IdType};
+use crate::azurerm::schema::{Block, Companion, Field, IdArgument, IdKind, Kind, Patch, Resource};
+use crate::azurerm::sdk::{GoType, Hop, IdType};
 use crate::knowledge::KeyRemoval;
 
 /// A resource, with the SDK package that its code names.
@@ -26,13 +27,30 @@ struct ResourceView<'a> {
     expand: Code,
     flatten: Code,
     hide_others: Code,
+    take_over: Option<Code>,
+    patch: Option<PatchView>,
+    /// For the PUT.
     update: Option<Code>,
-    /// Keys that can't simply be taken away, and whether that replaces the resource.
-    lasting_keys: Vec<(&'a str, bool)>,
-    create_minutes: u32,
-    read_minutes: u32,
-    update_minutes: u32,
-    delete_minutes: u32,
+    /// Keys that can't simply be taken away, by address, and whether that replaces the resource.
+    lasting_keys: Vec<(String, bool)>,
+    minutes: [u32; 3],
+    functions: Code,
+}
+
+struct PatchView {
+    prepare: Code,
+    send: Stmt,
+}
+
+#[derive(Template)]
+#[template(path = "azurerm/data_source.go.askama", escape = "none")]
+struct DataSourceView<'a> {
+    r: &'a Source<'a>,
+    go: &'a str,
+    models: Code,
+    arguments: Expr,
+    attributes: Expr,
+    flatten: Code,
     functions: Code,
 }
 
@@ -70,7 +88,7 @@ impl<'a> Deref for Source<'a> {
     }
 }
 
-/// The three files.
+/// The files.
 impl<'a> Source<'a> {
     pub fn new(resource: &'a Resource<'a>) -> Self {
         Self { resource, package: Package::new(&resource.binding.package, &resource.binding.models) }
@@ -78,28 +96,41 @@ impl<'a> Source<'a> {
 
     pub fn resource(&self) -> String {
         let (package, body, ids) = (&self.package, &self.body, &self.address.arguments);
-        let members = ids.iter().map(|id| model::member(&id.go_name, Type::named("string"), &id.name));
-        let nested = body.walk().into_iter().filter_map(Field::block).map(|block| model::declare(block, []));
         let entry = |field| schema::entry(package, field, None);
-        let lasting_keys = body.fields.iter().filter(|field| !field.attribute.force_new).filter_map(|field| {
-            let removal = field.key()?.plan.removal;
-            (removal != KeyRemoval::Disable).then_some((field.name(), removal == KeyRemoval::Replace))
-        });
+        let needs_put = self.is_updatable() && !self.patch.as_ref().is_some_and(|patch| patch.is_enough);
         let view = ResourceView {
-            create_minutes: self.resource.plan.timeouts.create.unwrap_or_default().max(30),
-            read_minutes: self.resource.plan.timeouts.read.unwrap_or_default().max(5),
-            update_minutes: self.resource.plan.timeouts.update.unwrap_or_default().max(30),
-            delete_minutes: self.resource.plan.timeouts.delete.unwrap_or_default().max(30),
             r: self,
-            models: Code::paragraphs([model::declare(body, members)].into_iter().chain(nested)),
-            arguments: schema::map(ids.iter().map(|id| self.id_entry(id)).chain(body.arguments().map(entry))),
+            minutes: self.minutes(),
+            models: self.models(body),
+            arguments: schema::map(ids.iter().map(|id| self.id_entry(id, true)).chain(body.arguments().map(entry))),
             attributes: schema::map(body.fields.iter().filter(|field| field.is_computed()).map(entry)),
-            expand: expand::statements(package, body, self.request),
-            flatten: flatten::statements(package, body),
+            expand: match self.holder() {
+                Some(holder) => expand::variant_statements(package, body, self.request, holder),
+                None => expand::statements(package, body, self.request),
+            },
+            flatten: self.flatten(body),
             hide_others: shared::hide_others(body),
-            update: self.is_updatable().then(|| Code::paragraphs([self.unchanged(), expand::update(package, body)])),
-            lasting_keys: lasting_keys.collect(),
+            take_over: self
+                .takes_over()
+                .then(|| Code::paragraphs([self.unchanged(), update::take_over(package, body, &var("payload"))])),
+            patch: self.patch.as_ref().map(|patch| self.patch_view(patch)),
+            update: needs_put.then(|| Code::paragraphs([self.unchanged(), self.changes()])),
+            lasting_keys: lasting_keys(body, ""),
             functions: code::functions(package, Style::Typed, &body.fields),
+        };
+        view.to_string()
+    }
+
+    /// `go` is what its Go names start with.
+    pub fn data_source(&self, go: &str, body: &Block) -> String {
+        let view = DataSourceView {
+            r: self,
+            go,
+            models: self.models(body),
+            arguments: schema::map(self.address.arguments.iter().map(|id| self.id_entry(id, false))),
+            attributes: schema::map(body.fields.iter().map(|field| schema::entry(&self.package, field, None))),
+            flatten: self.flatten(body),
+            functions: code::functions(&self.package, Style::Typed, &body.fields),
         };
         view.to_string()
     }
@@ -108,7 +139,7 @@ impl<'a> Source<'a> {
         let body = Block { model: format!("{}ResourceModel", companion.go), ..companion.body() };
         let parent = model::member(&companion.go_argument(), Type::named("string"), &companion.argument);
         let parent_entry =
-            Element::keyed(string(&companion.argument), schema::id_part(self.symbol(&self.binding.id.validate)));
+            Element::keyed(string(&companion.argument), schema::id_part(self.symbol(&self.binding.id.validate), true));
         let entries = body.fields.iter().map(|field| schema::entry(&self.package, field, Some(companion.key)));
         let view = CompanionView {
             r: self,
@@ -152,100 +183,79 @@ impl Source<'_> {
         flatten::restore(&self.body)
     }
 
-    fn unchanged(&self) -> Code {
-        expand::unchanged(&self.package, self.request, self.reply)
+    fn models(&self, body: &Block) -> Code {
+        let ids = self.address.arguments.iter().map(|id| model::member(&id.go_name, Type::named("string"), &id.name));
+        let nested = body.walk().into_iter().filter_map(Field::block).map(|block| model::declare(block, []));
+        Code::paragraphs([model::declare(body, ids)].into_iter().chain(nested))
     }
 
-    /// The resource's ID, from `config` and `parent`.
-    fn new_id(&self) -> Expr {
-        let parts = self.address.parts.iter().map(|(value, enumeration)| {
-            let value = match value {
-                IdValue::Inherited(field) => var("parent").dot(field),
-                IdValue::Fixed(text) => string(text),
-                IdValue::Subscription => var("metadata").dot("Client").dot("Account").dot("SubscriptionId"),
-                IdValue::Argument(name) => var("config").dot(name),
-            };
-            enumeration.map_or(value.clone(), |name| call!(self.symbol(name), value))
-        });
-        Expr::from(self.symbol(&self.binding.id.new)).call(parts.collect())
+    /// The field of the model that has the resource's variant behind an interface.
+    fn holder(&self) -> Option<&Hop> {
+        self.variant?.holder.as_ref()
     }
 
-    /// An argument's value, from the variable `id`.
-    fn id_value(&self, argument: &IdArgument) -> Expr {
-        let mut fields = argument.fields.iter().map(|field| var("id").dot(field)).collect::<Vec<_>>();
-        match (argument.kind, argument.enumeration) {
-            (IdKind::Parent(parent), _) => call!(Expr::from(self.symbol(&parent.new)).call(fields).dot("ID")),
-            (_, Some(_)) => var("string").call(fields),
-            (_, None) => fields.remove(0),
+    fn flatten(&self, body: &Block) -> Code {
+        match self.holder() {
+            Some(holder) => flatten::variant_statements(&self.package, body, holder),
+            None => flatten::statements(&self.package, body),
         }
     }
 
-    fn id_entry(&self, argument: &IdArgument) -> Element {
+    /// Makes `payload` the request that would leave the resource in the reply `existing` as it is.
+    fn unchanged(&self) -> Code {
+        let model = var("existing").dot("Model");
+        let (existing, copy) =
+            if self.is_union() { (var(VARIANT), var(VARIANT)) } else { (model.clone(), model.pointee()) };
+        update::unchanged(&self.package, self.request, self.reply, &existing, copy)
+    }
+
+    fn changes(&self) -> Code {
+        let (package, payload) = (&self.package, var("payload"));
+        let Some(holder) = self.holder() else { return update::changes(package, &self.body, &payload) };
+        let (outer, inner) = self.body.split(holder);
+        Code::paragraphs([
+            update::changes(package, &outer, &payload),
+            update::changes(package, &inner, &var(VARIANT)),
+            assign(payload.dot(&holder.name), VARIANT).into(),
+        ])
+    }
+
+    fn patch_view(&self, patch: &Patch) -> PatchView {
+        let names = patch.body.fields.iter().map(|field| string(field.name())).collect();
+        let has_others = var("metadata").dot("ResourceData").dot("HasChangesExcept").call(names);
+        let prepare = code![
+            (!patch.is_enough).then(|| define(&[PATCHABLE], !has_others)),
+            define(&["patch"], self.package.zero(patch.model)),
+            Stmt::Blank,
+            update::patch(&self.package, &patch.body, &var("patch")),
+        ];
+        PatchView { prepare, send: self.send(patch.call, false, Some(var("patch"))) }
+    }
+
+    fn id_entry(&self, argument: &IdArgument, force_new: bool) -> Element {
+        let part = |validator: Expr| schema::id_part(validator, force_new);
         let schema = match (argument.kind, argument.enumeration) {
-            (IdKind::Group, _) => call!("commonschema.ResourceGroupName"),
-            (IdKind::Scope, _) => schema::id_part("commonids.ValidateScopeID"),
-            (IdKind::Parent(parent), _) => schema::id_part(self.symbol(&parent.validate)),
-            (IdKind::Segment(_), Some(name)) => schema::id_part(validators::enumeration(&self.package, name)),
+            (IdKind::Group, _) if force_new => call!("commonschema.ResourceGroupName"),
+            (IdKind::Group, _) => call!("commonschema.ResourceGroupNameForDataSource"),
+            (IdKind::Scope, _) => part("commonids.ValidateScopeID".into()),
+            (IdKind::Parent(parent), _) => part(self.symbol(&parent.validate).into()),
+            (IdKind::Segment(_), Some(name)) => part(validators::enumeration(&self.package, name)),
             (IdKind::Segment(attribute), None) => {
-                schema::id_part(validators::text(attribute.map_or(&[], |attribute| &attribute.validators)))
+                part(validators::text(attribute.map_or(&[], |attribute| &attribute.validators)))
             }
         };
         Element::keyed(string(&argument.name), schema)
     }
 
-    /// The arguments of a client's method. Without `body`, one that takes a body gets an empty one.
-    fn arguments(&self, call: &Call, id: Expr, body: Option<Expr>) -> Vec<Expr> {
-        let body = call.body.as_ref().map(|model| body.unwrap_or_else(|| self.package.zero(model)));
-        [var("ctx"), id].into_iter().chain(body).chain(self.options(call)).collect()
+    /// The type of a listing's items.
+    fn item_type(&self) -> Type {
+        let union = self.variant.and_then(|variant| variant.reply.as_ref()).filter(|_| self.is_union());
+        self.package.type_of(union.map_or(self.reply, |(union, _)| union))
     }
 
-    /// The options that a method takes, if any: the defaults, or else the parameters that the API requires.
-    fn options(&self, call: &Call) -> Option<Expr> {
-        let default = call.options.as_ref()?;
-        let required = self.options.iter().filter(|option| option.method == call.method).filter_map(|option| {
-            let go_type = &option.field.go_type;
-            let value = code::stored(go_type, self.package.constant(go_type, &option.value)?);
-            Some(Element::keyed(var(&option.field.name), value))
-        });
-        Some(match required.collect::<Vec<_>>() {
-            none if none.is_empty() => call!(self.symbol(default)),
-            fields => Type::Named(self.symbol(default.trim_start_matches("Default"))).literal(Layout::Inline, fields),
-        })
-    }
-
-    /// The call that lists all that the resource holds, if it is a container.
-    fn list_contents(&self) -> Option<Expr> {
-        let call = self.binding.contents.as_ref()?;
-        Some(var("client").dot(&call.method).call(self.arguments(call, var("id").pointee(), None)))
-    }
-
-    /// The method that reads the resource, with its arguments. The variable `id` is a pointer, but in create.
-    pub fn get(&self, is_create: bool) -> Expr {
-        let (read, id) = (&self.binding.read, if is_create { var("id") } else { var("id").pointee() });
-        var(&read.method).call(self.arguments(read, id, None))
-    }
-
-    /// A statement that declares `err`.
-    fn send(&self, call: &Call, id: Expr, body: Option<Expr>) -> Stmt {
-        let results: &[&str] = if call.polls() { &["err"] } else { &["_", "err"] };
-        define(results, var("client").dot(&call.method).call(self.arguments(call, id, body)))
-    }
-
-    fn create(&self) -> Stmt {
-        let (create, body) = (&self.binding.create, Some(var("payload").pointee()));
-        let Some(method) = &create.with_callback else { return self.send(create, var("id"), body) };
-        let callback = if self.has_resource_identity() { "SetIDAndIdentityCallback" } else { "SetIDCallback" };
-        let mut arguments = self.arguments(create, var("id"), body);
-        arguments.push(call!(var("metadata").dot(callback), var("id").address()));
-        define(&["err"], var("client").dot(method).call(arguments))
-    }
-
-    fn put(&self) -> Stmt {
-        self.send(&self.binding.create, var("id").pointee(), Some(var("payload")))
-    }
-
-    fn delete(&self) -> Stmt {
-        self.send(&self.binding.delete, var("id").pointee(), None)
+    /// The variable with a listed item's struct.
+    fn listed(&self) -> &str {
+        if self.is_union() { VARIANT } else { "item" }
     }
 
     /// The listing within an ID of this type, if the SDK has one.
@@ -259,4 +269,19 @@ impl Source<'_> {
         };
         Some(Fetch { call: var("client").dot(&call.method).call(self.arguments(call, id, None)), items })
     }
+}
+
+/// Each item of a list has an address of its own, so a key inside one is not among them.
+fn lasting_keys(block: &Block, prefix: &str) -> Vec<(String, bool)> {
+    let keys = block.arguments().filter(|field| !field.attribute.force_new).flat_map(|field| {
+        let address = format!("{prefix}{}", field.name());
+        match &field.kind {
+            Kind::Key(_, key) if key.plan.removal != KeyRemoval::Disable => {
+                vec![(address, key.plan.removal == KeyRemoval::Replace)]
+            }
+            Kind::Block(inner) if !inner.repeated => lasting_keys(inner, &format!("{address}.0.")),
+            _ => Vec::new(),
+        }
+    });
+    keys.collect()
 }

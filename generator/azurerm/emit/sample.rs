@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use super::code::{model, schema};
 use super::configuration::identity_block;
 use crate::azurerm::golang::ast::{Element, Expr, Layout, Type, string, var};
-use crate::azurerm::schema::{Block, Field, Identity, Key, Kind};
+use crate::azurerm::schema::{Block, Field, Format, Identity, Key, Kind};
 use crate::azurerm::sdk::GoType;
 use crate::knowledge::detect::{IdentityBy, IdsShape, KeyForm, VaultBy};
 use crate::plan::example::hcl::{self, Body};
@@ -87,6 +87,13 @@ impl<'a> Choice<'a> {
             (Kind::Json, _) if !field.is_required() => return None,
             (Kind::Json, _) => Setting::Value(given.map_or_else(|| empty_json(field), Value::to_string).into()),
             _ => {
+                if let Some(text) = formatted(&field.format) {
+                    return Some(Setting::Value(if matches!(field.kind, Kind::List(_)) {
+                        json!([text])
+                    } else {
+                        text.into()
+                    }));
+                }
                 let invented = invent::value(self.plan, &field.attribute);
                 let is_usable = |given: &&Value| {
                     let is_listed = field.choices().is_empty() || field.choices().iter().any(|choice| *given == choice);
@@ -100,6 +107,26 @@ impl<'a> Choice<'a> {
             }
         })
     }
+}
+
+/// A value that the validator of this format takes.
+fn formatted(format: &Format) -> Option<String> {
+    let text = match format {
+        Format::Text | Format::Caseless | Format::Region => return None,
+        Format::ResourceId => return Some(format!("/subscriptions/{SUBSCRIPTION}/resourceGroups/example")),
+        Format::Id(id) => {
+            let value = |field: &String| if field == "SubscriptionId" { SUBSCRIPTION } else { "example" };
+            let fill = |path: String, field: &String| path.replace(&format!("{{{field}}}"), value(field));
+            return Some(id.fields().iter().fold(id.path.clone(), fill));
+        }
+        Format::Uuid => SUBSCRIPTION,
+        Format::Time => "2040-01-01T00:00:00Z",
+        Format::Duration => "PT5M",
+        Format::Base64 => "ZXhhbXBsZQ==",
+        Format::Email => "someone@example.com",
+        Format::Ipv4 => "192.0.2.1",
+    };
+    Some(text.to_owned())
 }
 
 fn empty_json(field: &Field) -> String {

@@ -7,13 +7,14 @@ use std::path::Path;
 use heck::ToUpperCamelCase;
 use itertools::Itertools;
 use miette::Result;
+use rayon::prelude::*;
 use serde_json::Value;
 
+use super::names::DATA_SOURCE_ENDINGS;
+use super::relatives::Relatives;
 use super::wiring::Wiring;
-use crate::azurerm::Refusal;
-use crate::azurerm::emit::{Destination, SERVICES, files, imports};
-use crate::azurerm::golang::source_files;
-use crate::azurerm::schema::Resource;
+use crate::azurerm::emit::{Destination, SERVICES, files};
+use crate::azurerm::schema::{Resource, Variant};
 use crate::files::{File, has_header};
 use crate::plan::example::Examples;
 use crate::spec::read::Specs;
@@ -25,6 +26,7 @@ pub struct Service<'a> {
     pub licence: &'a [String],
     pub written: &'a [String],
     pub specs: &'a Specs,
+    pub relatives: &'a Relatives<'a>,
 }
 
 /// The services that earlier runs wrote into, whose registrations may have entries to drop.
@@ -35,22 +37,6 @@ pub fn earlier<T>(written: &[String]) -> BTreeMap<&str, Vec<T>> {
 /// The service and the name of a file in one.
 fn service_and_file(path: &str) -> Option<(&str, &str)> {
     path.strip_prefix(SERVICES)?.strip_prefix('/')?.split_once('/')
-}
-
-/// Fails if Go can't have a package of this name, or the service has such a resource already.
-pub fn check(folder: &Path, service: &str, name: &str) -> Result<(), Refusal> {
-    if imports::is_keyword(service) || service == "main" {
-        return Err(Refusal::ServiceName(service.to_owned()));
-    }
-    let (folder, quoted) = (folder.join(SERVICES).join(service), format!("\"azurerm_{name}\""));
-    let declares = |text: String| {
-        !has_header(&text)
-            && [format!("{quoted}:"), format!("return {quoted}")].iter().any(|declaration| text.contains(declaration))
-    };
-    match source_files(&folder).into_iter().find(|file| fs::read_to_string(folder.join(file)).is_ok_and(declares)) {
-        Some(file) => Err(Refusal::HandWritten { file: format!("{SERVICES}/{service}/{file}"), name: name.to_owned() }),
-        None => Ok(()),
-    }
 }
 
 impl Service<'_> {
@@ -67,11 +53,17 @@ impl Service<'_> {
             .filter(|resource| resource.has_list())
             .map(|resource| format!("{}ListResource", resource.go))
             .collect_vec();
-        let gone =
-            self.registered_earlier().filter(|name| !types.contains(name) && !lists.contains(name)).collect_vec();
-        let (package, category) = wiring.register(self.name, &types, &lists, &gone)?;
-        let to = Destination { service: self.name, package, category, licence: self.licence };
-        self.resources.iter().map(|resource| self.resource_files(&to, resource)).flatten_ok().collect()
+        let data_sources = self.resources.iter().filter_map(|resource| resource.data_source.clone()).collect_vec();
+        let entries = [("Resources", types), ("DataSources", data_sources), ("ListResources", lists)];
+        let is_gone = |name: &String| entries.iter().all(|(_, names)| !names.contains(name));
+        let gone = self.registered_earlier().filter(is_gone).collect_vec();
+        let (package, category) = wiring.register(self.name, &entries, &gone)?;
+        let to = Destination { service: self.name, package, licence: self.licence };
+        let files = self.resources.par_iter().map(|resource| {
+            let category = self.relatives.category(&resource.plan.type_name, self.name).unwrap_or(&category);
+            self.resource_files(&to, category, resource)
+        });
+        Ok(files.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
     }
 
     /// The types of the files that are still ours. One whose header was taken off stays, and stays registered.
@@ -84,22 +76,29 @@ impl Service<'_> {
             .filter(is_ours)
             .filter_map(|path| service_and_file(path))
             .filter(|(service, _)| *service == self.name);
-        files.filter_map(|(_, file)| {
-            let named = |ending, kind| Some(format!("{}{kind}", file.strip_suffix(ending)?.to_upper_camel_case()));
-            named("_resource.go", "Resource").or_else(|| named("_resource_list.go", "ListResource"))
+        files.flat_map(|(_, file)| {
+            let named = |(ending, kind)| Some(format!("{}{kind}", file.strip_suffix(ending)?.to_upper_camel_case()));
+            let data_sources = DATA_SOURCE_ENDINGS.map(|kind| ("_data_source.go", kind));
+            let kinds = [("_resource.go", "Resource"), ("_resource_list.go", "ListResource")];
+            kinds.into_iter().chain(data_sources).filter_map(named).collect_vec()
         })
     }
 
-    fn resource_files(&self, to: &Destination, resource: &Resource) -> Result<Vec<File>> {
+    fn resource_files(&self, to: &Destination, category: &str, resource: &Resource) -> Result<Vec<File>> {
+        let is_of_variant = |request: &Value| {
+            let tag = |variant: &Variant| variant.tag.fields().try_fold(request, |at, name| at.get(name)).cloned();
+            resource.variant.is_none_or(|variant| tag(variant).is_some_and(|value| value == variant.value))
+        };
         let example = Examples::load(resource.plan, self.specs)
             .usable
             .into_iter()
-            .next()
-            .map_or(Value::Null, |example| example.request);
+            .map(|example| example.request)
+            .find(is_of_variant)
+            .unwrap_or_default();
         let parent = self.resources.iter().find(|other| {
             resource.binding.parent.as_ref().is_some_and(|id| id.path == other.binding.id.path)
                 && other.has_resource_identity()
         });
-        files(to, resource, parent, &example)
+        files(to, category, resource, parent, &example)
     }
 }

@@ -1,10 +1,11 @@
 //! Our lines in the provider's hand-written files: clients and registrations. Making an edit twice changes nothing.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 use askama::Template;
 use heck::{ToLowerCamelCase, ToTitleCase, ToUpperCamelCase};
+use itertools::Itertools;
 use miette::{Result, miette};
 
 use crate::azurerm::emit::imports::{self, Import, PROVIDER_MODULE};
@@ -34,6 +35,8 @@ pub struct Wiring<'a> {
     licence: &'a [String],
     /// The files that we have looked at, as they now stand.
     files: BTreeMap<String, String>,
+    /// The way to each client so far, by service, package and type.
+    clients: HashMap<[String; 3], String>,
 }
 
 #[derive(Template)]
@@ -48,7 +51,7 @@ struct NewRegistration {
 
 impl<'a> Wiring<'a> {
     pub fn new(root: &'a Path, licence: &'a [String]) -> Self {
-        Self { root, licence, files: BTreeMap::new() }
+        Self { root, licence, files: BTreeMap::new(), clients: HashMap::new() }
     }
 
     pub fn finish(self) -> impl Iterator<Item = File> {
@@ -75,8 +78,25 @@ impl<'a> Wiring<'a> {
         Ok(())
     }
 
+    /// Whether the service has a client of its own, to which others can be added.
+    pub fn takes_clients(&self, service: &str) -> bool {
+        let file = self.read(&format!("internal/services/{service}/client/client.go")).ok().flatten();
+        file.is_some_and(|file| {
+            struct_body(&file, "Client").is_some() && file.functions().any(|it| client_literal(it).is_some())
+        })
+    }
+
     /// Gives a service a client of the SDK, and returns the way to it from the provider's clients.
     pub fn client(&mut self, service: &str, package: &Import, client: &str) -> Result<String> {
+        let key = [service, &package.path, client].map(str::to_owned);
+        if !self.clients.contains_key(&key) {
+            let way = self.add_client(service, package, client)?;
+            self.clients.insert(key.clone(), way);
+        }
+        Ok(self.clients[&key].clone())
+    }
+
+    fn add_client(&mut self, service: &str, package: &Import, client: &str) -> Result<String> {
         let path = format!("internal/services/{service}/client/client.go");
         let unusable = || {
             miette!(
@@ -152,13 +172,12 @@ impl<'a> Wiring<'a> {
         Ok(name)
     }
 
-    /// Makes a service's registration list these resources and Lists, and not the types in `gone`.
+    /// Makes a service's registration list these types, each in its method, and not the types in `gone`.
     /// Returns the service's Go package and its category on the website.
     pub fn register(
         &mut self,
         service: &str,
-        resources: &[String],
-        lists: &[String],
+        entries: &[(&str, Vec<String>)],
         gone: &[String],
     ) -> Result<(String, String)> {
         let path = format!("internal/services/{service}/registration.go");
@@ -168,10 +187,9 @@ impl<'a> Wiring<'a> {
             Edit::declare(&file, format!("func (Registration) {method}() []{item} {{\nreturn []{item}{{}}\n}}"))
         });
         self.change(&path, &file, methods.collect(), &[])?;
-        for (method, names) in [("Resources", resources), ("ListResources", lists)] {
-            for name in names {
-                self.enlist(&path, Some("Registration"), method, &format!("{name}{{}}"), &[])?;
-            }
+        for (method, names) in entries {
+            let entries = names.iter().map(|name| format!("{name}{{}}")).sorted_by_key(|entry| entry.to_lowercase());
+            self.enlist(&path, Some("Registration"), method, &entries.collect_vec(), &[])?;
         }
 
         let file = self.read_or_start(&path, service, &"")?;
@@ -188,9 +206,15 @@ impl<'a> Wiring<'a> {
                 .read(GENERATED_SERVICES)?
                 .is_some_and(|generated| generated.source().contains(&format!("\t{entry}")))
             {
-                self.enlist(SERVICES, None, "SupportedTypedServices", &entry, std::slice::from_ref(&package))?;
+                self.enlist(
+                    SERVICES,
+                    None,
+                    "SupportedTypedServices",
+                    std::slice::from_ref(&entry),
+                    std::slice::from_ref(&package),
+                )?;
             }
-            self.enlist(SERVICES, None, "SupportedFrameworkServices", &entry, &[package])?;
+            self.enlist(SERVICES, None, "SupportedFrameworkServices", &[entry], &[package])?;
         }
         let package = file.root().descendants().find(|node| node.is("package_identifier")).map_or(service, Node::text);
         let categories = file.function(Some("Registration"), "WebsiteCategories");
@@ -198,29 +222,48 @@ impl<'a> Wiring<'a> {
         Ok((package.to_owned(), category.map_or_else(|| service.to_title_case(), str::to_owned)))
     }
 
-    /// Adds an entry to the slice that a function makes, unless the function mentions it.
-    fn enlist(&mut self, path: &str, receiver: Option<&str>, name: &str, entry: &str, own: &[Import]) -> Result<()> {
+    /// Adds to the slice that a function makes each entry that the function doesn't mention.
+    fn enlist(
+        &mut self,
+        path: &str,
+        receiver: Option<&str>,
+        name: &str,
+        entries: &[String],
+        own: &[Import],
+    ) -> Result<()> {
         let unusable = || {
             miette!(
-                help = format!("add `{entry}` to what it returns"),
+                help = format!("add `{}` to what it returns", entries.join("`, `")),
                 "{path}: `{name}` makes no slice literal to add to"
             )
         };
         let file = self.read(path)?.ok_or_else(unusable)?;
         let function = file.function(receiver, name).ok_or_else(unusable)?;
-        if function.node.descendants().any(|node| node.text() == entry) {
+        let mentioned: HashSet<_> = function.node.descendants().map(Node::text).collect();
+        let new = entries
+            .iter()
+            .filter(|entry| !mentioned.contains(entry.as_str()))
+            .map(|entry| format!("{entry},"))
+            .collect_vec();
+        if new.is_empty() {
             return Ok(());
         }
         let is_slice =
             |node: &Node| node.is("composite_literal") && node.field("type").is_some_and(|kind| kind.is("slice_type"));
-        let edit = match (function.node.descendants().find(is_slice), &function.statements()[..], function.result()) {
-            (Some(slice), ..) => Edit::sorted(slice.field("body").ok_or_else(unusable)?, format!("{entry},")),
+        let edits = match (function.node.descendants().find(is_slice), &function.statements()[..], function.result()) {
+            (Some(slice), ..) => {
+                let body = slice.field("body").ok_or_else(unusable)?;
+                match body.text().contains('\n') {
+                    true => new.into_iter().map(|entry| Edit::sorted(body, entry)).collect(),
+                    false => vec![Edit::append(body, new.join("\n"))],
+                }
+            }
             (None, [only], Some(result)) if only.text() == "return nil" => {
-                Edit::replace(*only, format!("return {}{{\n\t\t{entry},\n\t}}", result.text()))
+                vec![Edit::replace(*only, format!("return {}{{\n\t\t{}\n\t}}", result.text(), new.join("\n\t\t")))]
             }
             _ => return Err(unusable()),
         };
-        self.change(path, &file, vec![edit], own)
+        self.change(path, &file, edits, own)
     }
 }
 

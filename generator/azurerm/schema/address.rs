@@ -43,20 +43,20 @@ pub enum IdKind<'a> {
 
 impl<'a> Address<'a> {
     pub fn new(plan: &'a ResourcePlan, query: &Query, binding: &'a Binding) -> Result<Self, Refusal> {
-        let id = &binding.id;
+        let (id, endpoint) = (&binding.id, &query.endpoint);
         let parent = binding.parent.as_ref().filter(|parent| !parent.has_scope() || parent.segments().len() > 1);
         let parent_segments = parent.map(IdType::segments).unwrap_or_default();
         let (mut arguments, mut parts, mut inherited) = (Vec::new(), Vec::new(), Vec::new());
-        for (index, (own, spec)) in id.segments().iter().zip(&query.path.segments).enumerate() {
+        for (index, (own, spec)) in id.segments().iter().zip(&endpoint.path.segments).enumerate() {
             let Segment::Parameter(field) = own else { continue };
             let (is_scope, field) = field.strip_prefix('+').map_or((false, field.as_str()), |field| (true, field));
+            let enumeration = id.enums.get(field).map(String::as_str);
             if let Some(Segment::Parameter(above)) = parent_segments.get(index) {
-                parts.push((IdValue::Inherited(above.trim_start_matches('+').to_owned()), None));
+                parts.push((IdValue::Inherited(above.trim_start_matches('+').to_owned()), enumeration));
                 inherited.push(field.to_owned());
                 continue;
             }
-            let enumeration = id.enums.get(field).map(String::as_str);
-            let parameter = match query.spelled(spec) {
+            let parameter = match endpoint.spelled(spec) {
                 Segment::Parameter(name) => name.to_string(),
                 Segment::Literal(text) => {
                     parts.push((IdValue::Fixed(text.to_string()), enumeration));
@@ -78,7 +78,7 @@ impl<'a> Address<'a> {
             arguments.push(argument);
         }
         if let Some(parent) = parent {
-            let name = snake(parent.name.rsplit('.').next().unwrap_or_default());
+            let name = binding.parent_argument.clone().unwrap_or_else(|| parent_argument(parent));
             arguments.push(IdArgument::new(&name, IdKind::Parent(parent), inherited));
         }
         arguments.sort_by_key(|argument| (argument.name != "name", !matches!(argument.kind, IdKind::Group)));
@@ -92,6 +92,11 @@ impl<'a> Address<'a> {
             _ => None,
         })
     }
+}
+
+/// What the SDK suggests for the argument that takes this ID.
+pub fn parent_argument(parent: &IdType) -> String {
+    snake(parent.name.rsplit('.').next().unwrap_or_default())
 }
 
 impl<'a> IdArgument<'a> {

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::kinds::scalar;
 use super::select::joined;
-use super::{Identity, Key, Selector, support};
+use super::{Form, Identity, Key, Selector, support};
 use crate::azurerm::Refusal;
 use crate::azurerm::sdk::Query;
 use crate::plan::{Attribute, Object, Presence, Role, Type, Validator, singular};
@@ -16,7 +16,10 @@ impl Selector<'_> {
     /// What to look for in the SDK: the resource, and every path that the chosen attributes touch.
     pub fn query(&self) -> Result<Query, Refusal> {
         let mut paths = BTreeSet::new();
-        self.collect_paths(self.plan.root(), &PropertyPath::default(), false, &mut paths);
+        for form in Form::all(self.plan) {
+            let own = Selector::new(&form.plan, self.overrides);
+            own.collect_paths(form.plan.root(), &PropertyPath::default(), false, &mut paths);
+        }
         support::query(self.plan, paths)
     }
 
@@ -80,7 +83,8 @@ impl Selector<'_> {
     pub(super) fn conventional(&self, original: &Attribute, base: &PropertyPath) -> Attribute {
         let mut attribute = original.clone();
         let path = joined(base, &attribute.path).to_string();
-        let is_renamed = self.overrides.properties.get(&path).is_some_and(|property| property.rename.is_some());
+        let given = self.overrides.properties.get(&path);
+        let is_renamed = given.is_some_and(|property| property.rename.is_some());
         if let (Role::Field, Type::Object(id), false) = (&original.role, &original.kind, is_renamed)
             && let Ok(only) =
                 self.plan[*id].attributes.iter().filter(|inner| inner.presence != Presence::Computed).exactly_one()
@@ -94,6 +98,7 @@ impl Selector<'_> {
                 path: joined(&original.path, &only.path),
                 presence: original.presence,
                 force_new: original.force_new || only.force_new,
+                sensitive: original.sensitive || only.sensitive,
                 unreturned: original.unreturned || only.unreturned,
                 default: None,
                 ..only.clone()
@@ -105,7 +110,10 @@ impl Selector<'_> {
             attribute.validators = vec![Validator::ResourceId];
         }
         if attribute.kind == Type::Location && path == "location" && attribute.presence != Presence::Computed {
-            (attribute.presence, attribute.force_new) = (Presence::Required, true);
+            attribute.force_new = given.and_then(|it| it.force_new).unwrap_or(true);
+            if given.and_then(|it| it.required) != Some(false) {
+                attribute.presence = Presence::Required;
+            }
         }
         if matches!(&attribute.kind, Type::List(item) if matches!(**item, Type::Object(_) | Type::Reference))
             && attribute.role == Role::Field

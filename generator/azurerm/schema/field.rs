@@ -1,9 +1,10 @@
 //! The schema of a resource in the provider's terms: fields and blocks, each with its way into the SDK's models.
 
+use heck::ToUpperCamelCase;
 use serde_json::Value;
 
-use super::{Identity, Key};
-use crate::azurerm::sdk::{GoType, Route, parents};
+use super::{Format, Identity, Key};
+use crate::azurerm::sdk::{GoType, Hop, Route, parents};
 use crate::plan::{Attribute, Presence, Role, Validator};
 use crate::spec::model::PropertyPath;
 
@@ -40,6 +41,7 @@ pub struct Field {
     pub read: Option<Route>,
     /// Azure may choose a value if none is given.
     pub is_filled: bool,
+    pub format: Format,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -70,6 +72,12 @@ impl Scalar {
 }
 
 impl Field {
+    /// With no routes yet.
+    pub(super) fn new(attribute: Attribute, kind: Kind) -> Self {
+        let go_name = attribute.name.to_upper_camel_case();
+        Self { attribute, go_name, kind, write: None, read: None, is_filled: false, format: Format::Text }
+    }
+
     pub fn name(&self) -> &str {
         &self.attribute.name
     }
@@ -147,14 +155,33 @@ impl Field {
     /// Whether it is optional, and Azure may fill it in.
     pub fn takes_server_value(&self) -> bool {
         let is_single = match &self.kind {
-            Kind::Scalar(_) | Kind::Location | Kind::Json => {
-                !self.attribute.validators.contains(&Validator::ResourceId)
-            }
+            Kind::Scalar(_) | Kind::Location | Kind::Json | Kind::List(_) => true,
             // The provider's tests refuse a computed encryption block.
             Kind::Block(block) => !block.repeated && !self.name().contains("encryption"),
             _ => false,
         };
         self.is_filled && is_single && !self.is_computed() && !self.is_always_sent() && self.read.is_some()
+    }
+
+    /// Whether a change can leave a request without it, or with nothing in it.
+    pub fn can_be_cleared(&self) -> bool {
+        match self.kind {
+            Kind::Scalar(Scalar::Bool) | Kind::Negated => false,
+            Kind::Scalar(Scalar::Int | Scalar::Float) if !self.omits_zero() => false,
+            Kind::List(_) => !self.is_required(),
+            Kind::Map(_) => true,
+            _ => !self.is_always_sent() && !self.takes_server_value(),
+        }
+    }
+
+    /// Whether it is an optional number that can't be zero, so that zero can only mean that it is not set.
+    pub fn omits_zero(&self) -> bool {
+        let excludes_zero = |validator: &Validator| match validator {
+            Validator::Minimum(least) => least.as_f64() > Some(0.0),
+            Validator::OneOfNumbers(values) => values.iter().all(|value| value.as_f64() != Some(0.0)),
+            _ => false,
+        };
+        !self.is_always_sent() && self.attribute.validators.iter().any(excludes_zero)
     }
 
     /// Whether moving it to or from the SDK's model can fail.
@@ -182,6 +209,22 @@ impl Block {
             .iter()
             .flat_map(|field| std::iter::once(field).chain(field.block().map(Self::walk).unwrap_or_default()))
             .collect()
+    }
+
+    /// What lies outside the field `holder` of its model, and what lies inside, with routes from there.
+    pub fn split(&self, holder: &Hop) -> (Self, Self) {
+        let inside = |route: &Route| Some(route.strip_prefix(std::slice::from_ref(holder))?.to_vec());
+        let (mut outer, mut inner) = (self.clone(), Self::default());
+        for field in &mut outer.fields {
+            let take =
+                |route: &mut Option<Route>| route.take_if(|route| inside(route).is_some()).as_ref().and_then(inside);
+            let (write, read) = (take(&mut field.write), take(&mut field.read));
+            inner.fields.push(Field { write, read, ..field.clone() });
+        }
+        for (path, route, value) in outer.constants.extract_if(.., |(_, route, _)| inside(route).is_some()) {
+            inner.constants.extend(inside(&route).filter(|route| !route.is_empty()).map(|route| (path, route, value)));
+        }
+        (outer, inner)
     }
 
     pub fn with_role(&self, role: &Role) -> Option<&Field> {

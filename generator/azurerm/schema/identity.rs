@@ -102,6 +102,22 @@ impl Identity {
         Some(Self { name, helper, model, is_returned: is_helper || reply.is_some(), request, reply })
     }
 
+    /// Makes the schema offer `model`, unless the SDK's type can't send all of that.
+    pub(super) fn restrict(&mut self, model: IdentityModel) -> bool {
+        let offered = Self { model: self.helper.offers, ..self.clone() }.types();
+        let is_possible = Self { model, ..self.clone() }.types().iter().all(|kind| offered.contains(kind));
+        if is_possible {
+            self.model = model;
+        }
+        is_possible
+    }
+
+    /// Whether `commonschema`'s block for what it offers has other members than the typed model.
+    pub fn needs_own_schema(&self) -> bool {
+        let members = |model: IdentityModel| (model.offers_system(), model.offers_user());
+        members(self.model) != members(self.helper.offers)
+    }
+
     /// The function of `commonschema`, without the ending that says how it is set.
     pub fn schema(&self) -> &'static str {
         match self.model {

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::ops::Index;
 
-use heck::ToUpperCamelCase;
 use itertools::Itertools;
 
 use super::kinds::{fits, holds, simple};
@@ -60,14 +59,7 @@ impl Key {
         if attribute.role != Role::Field {
             attribute.default = None;
         }
-        Ok(Field {
-            go_name: attribute.name.to_upper_camel_case(),
-            attribute,
-            kind,
-            write: None,
-            read: None,
-            is_filled: true,
-        })
+        Ok(Field::new(attribute, kind))
     }
 
     /// Drops from `block` the optional settings that the SDK lacks, and returns their paths too.

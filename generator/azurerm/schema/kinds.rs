@@ -49,6 +49,7 @@ pub(super) fn fits(models: &Models, kind: &Kind, go_type: &GoType) -> bool {
         }
         (Kind::Map(scalar), GoType::Map(item)) => is_plain(item, scalar),
         (Kind::List(_) | Kind::Map(_), _) => false,
+        (Kind::Json, GoType::Slice(item)) if models.is_union(item) => true,
         (Kind::Json, value) => value == go_type.element() || !models.is_union(go_type.element()),
         (Kind::Block(block), _) => block.reply.is_some() && block.fields.iter().any(|field| field.read.is_some()),
         (Kind::Identity(identity), _) => identity.is_returned,

@@ -4,18 +4,26 @@
 
 mod address;
 mod conventions;
+mod exported;
 mod field;
+mod filled;
+mod format;
 mod identity;
 mod key;
 mod kinds;
+mod patch;
 mod resource;
 mod select;
 mod support;
+mod variant;
 
-pub use address::{Address, IdArgument, IdKind, IdValue};
+pub use address::{Address, IdArgument, IdKind, IdValue, parent_argument};
 pub use field::{Block, Field, Kind, Scalar};
+pub use format::Format;
 pub use identity::{Helper, Identity};
 pub use key::{Key, KeyLayout, Slot};
 pub use kinds::holds;
-pub use resource::{Companion, Resource};
+pub use patch::Patch;
+pub use resource::{Companion, Lock, NamedLock, Resource};
 pub use select::Selector;
+pub use variant::{Form, Variant};

@@ -4,22 +4,26 @@ use std::collections::BTreeSet;
 
 use heck::ToUpperCamelCase;
 
+use super::filled::{is_filled, may_be_chosen, may_replace_unasked};
 use super::kinds::{fits, simple};
-use super::{Block, Field, Identity, Key, Kind, support};
-use crate::azurerm::sdk::{GoType, Models, Route, leaf};
+use super::{Block, Field, Format, Identity, Key, Kind, Scalar, support};
+use crate::azurerm::sdk::{GoType, IdType, Models, Route, leaf};
 use crate::azurerm::{Refusal, Warning};
-use crate::knowledge::Overrides;
 use crate::knowledge::detect::IdentityBy;
+use crate::knowledge::{KeyRemoval, Overrides};
 use crate::plan::{Attribute, KeyBlock, Object, Presence, ResourcePlan, Role, Type, Validator};
 use crate::spec::model::{PropertyPath, Step};
 
-/// What the plugin SDK keeps for itself, and a singular could be.
-const TERRAFORM_NAMES: [&str; 6] = ["connection", "count", "id", "lifecycle", "provider", "provisioner"];
+/// What Terraform keeps for itself, and a singular or a variant's property could be.
+pub(super) const TERRAFORM_NAMES: [&str; 9] =
+    ["connection", "count", "depends_on", "for_each", "id", "lifecycle", "provider", "provisioner", "timeouts"];
 
 pub struct Selector<'a> {
     pub(super) plan: &'a ResourcePlan,
     pub(super) overrides: &'a Overrides,
     pub(super) include: Vec<PropertyPath>,
+    /// The shared IDs that an argument can be checked against.
+    pub(super) ids: &'a [IdType],
     /// Names of Go models so far.
     names: BTreeSet<String>,
     /// What was asked for and is left out, or is less than the spec describes.
@@ -39,7 +43,7 @@ struct Scope<'a> {
 impl<'a> Selector<'a> {
     pub fn new(plan: &'a ResourcePlan, overrides: &'a Overrides) -> Self {
         let include = overrides.include.iter().map(|path| PropertyPath::parse(path)).collect();
-        Self { plan, overrides, include, names: BTreeSet::new(), warnings: Vec::new() }
+        Self { plan, overrides, include, ids: &[], names: BTreeSet::new(), warnings: Vec::new() }
     }
 
     /// The whole resource, whose fields avoid the names in `taken`. `roots` are the request's and the reply's models.
@@ -93,7 +97,7 @@ impl<'a> Selector<'a> {
             while !used.insert(attribute.name.to_upper_camel_case()) {
                 attribute.name = format!("{}_{}", self.plan.noun, attribute.name);
             }
-            let field = if in_key { Key::setting(attribute) } else { self.field(attribute, scope) };
+            let field = if in_key { self.key_setting(attribute, scope) } else { self.field(attribute, scope) };
             match field {
                 Ok(field) => fields.push(field),
                 Err(cause) if original.presence == Presence::Required => return Err(cause),
@@ -122,7 +126,6 @@ impl<'a> Selector<'a> {
 
     fn field(&mut self, mut attribute: Attribute, scope: &Scope) -> Result<Field, Refusal> {
         let (models, path) = (scope.models, joined(&scope.base, &attribute.path));
-        let go_name = attribute.name.to_upper_camel_case();
         self.warnings.extend(support::check(&attribute, &path)?);
         if let Role::Key(key) = attribute.role.clone() {
             return self.key(attribute, &key, scope);
@@ -139,8 +142,13 @@ impl<'a> Selector<'a> {
         let mut kind = match &attribute.role {
             Role::Identity(block) => {
                 let types = [write.as_deref().map(leaf), read.as_deref().map(leaf)];
-                let identity = Identity::new(models, format!("{}{go_name}", scope.name), block, types);
-                Kind::Identity(Box::new(identity.ok_or(Refusal::IdentityType(go_type))?))
+                let name = format!("{}{}", scope.name, attribute.name.to_upper_camel_case());
+                let mut identity =
+                    Identity::new(models, name, block, types).ok_or_else(|| Refusal::IdentityType(go_type.clone()))?;
+                if self.overrides.identity.is_some_and(|model| !identity.restrict(model)) {
+                    self.warnings.push(Warning::FewerIdentities(go_type));
+                }
+                Kind::Identity(Box::new(identity))
             }
             _ => match self
                 .nested(&attribute, scope, &write, &read)?
@@ -150,6 +158,11 @@ impl<'a> Selector<'a> {
                 None if fits(&Kind::Json, &go_type) => {
                     if attribute.kind != Type::Json {
                         self.warnings.push(Warning::AsJson(path.clone(), go_type));
+                    }
+                    // One string stands for all that is inside it.
+                    attribute.sensitive = self.holds(&attribute, |inner| inner.sensitive);
+                    if self.holds(&attribute, |inner| inner.sensitive || inner.unreturned) && write.is_some() {
+                        read = None;
                     }
                     (attribute.kind, attribute.validators, attribute.default) = (Type::Json, Vec::new(), None);
                     Kind::Json
@@ -166,9 +179,39 @@ impl<'a> Selector<'a> {
             let (Kind::Block(block), true) = (&mut kind, is_at_top && read.is_some()) else {
                 return Err(Refusal::SharedList(path));
             };
-            block.shared_by = Some(identifier(block, &attribute).ok_or(Refusal::SharedList(path))?);
+            block.shared_by = Some(identifier(block, &attribute).ok_or_else(|| Refusal::SharedList(path.clone()))?);
         }
-        Ok(Field { attribute, go_name, kind, write, read, is_filled: true })
+        let mut field = Field { write, read, ..Field::new(attribute, kind) };
+        if matches!(field.kind, Kind::Scalar(Scalar::String) | Kind::List(Scalar::String)) {
+            field.format = Format::of(self.plan, models, self.ids, &field, &path);
+        }
+        field.is_filled = is_filled(self.plan, &field, &path);
+        Ok(field)
+    }
+
+    fn key_setting(&self, attribute: Attribute, scope: &Scope) -> Result<Field, Refusal> {
+        let path = joined(&scope.base, &attribute.path);
+        let field = Key::setting(attribute)?;
+        Ok(Field { is_filled: field.attribute.role == Role::Field && is_filled(self.plan, &field, &path), ..field })
+    }
+
+    /// Whether the attribute, or one inside it, is such a one.
+    fn holds(&self, attribute: &Attribute, is_such: fn(&Attribute) -> bool) -> bool {
+        let mut inside = attribute.kind.object().into_iter().flat_map(|inner| &self.plan[inner].attributes);
+        is_such(attribute) || inside.any(|inner| self.holds(inner, is_such))
+    }
+
+    /// A block's own `ForceNew` covers only its coming and going, and its `Sensitive` hides nothing.
+    fn hand_down(&self, attribute: &Attribute, block: &mut Block) {
+        for field in &mut block.fields {
+            field.attribute.force_new |= attribute.force_new;
+            field.attribute.sensitive |= attribute.sensitive;
+            let is_plain = field.attribute.role == Role::Field;
+            field.is_filled |= is_plain && may_replace_unasked(self.plan, attribute) && may_be_chosen(field);
+            if let Kind::Block(inner) | Kind::Key(inner, _) = &mut field.kind {
+                self.hand_down(attribute, inner);
+            }
+        }
     }
 
     /// The block for an object or a list of them, if the SDK has structs there.
@@ -210,9 +253,7 @@ impl<'a> Selector<'a> {
         };
         let mut block = self.block(object, &inner, false, &[])?;
         block.repeated = repeated;
-        if attribute.force_new {
-            force_new(&mut block);
-        }
+        self.hand_down(attribute, &mut block);
         let is_useful = if write.is_some() { block.arguments().next().is_some() } else { !block.fields.is_empty() };
         Ok(is_useful.then(|| Kind::Block(Box::new(block))))
     }
@@ -229,14 +270,14 @@ impl<'a> Selector<'a> {
                     ("identity_client_id".to_owned(), "IdentityClientId".to_owned());
             }
         }
-        if attribute.force_new {
-            force_new(&mut block);
+        self.hand_down(&attribute, &mut block);
+        if key.removal != KeyRemoval::Disable && !attribute.force_new && scope.base.0.contains(&Step::Item) {
+            self.warnings.push(Warning::KeyInList(joined(&scope.base, key.form.main_path())));
         }
         let (key, dropped) = Key::new(scope.models, &mut block, key).ok_or_else(lacking)?;
         self.warnings.extend(dropped.into_iter().map(Warning::KeySettingLeftOut));
         let (write, read) = (Some(Route::new()), key.reply.as_ref().map(|_| Route::new()));
-        let go_name = attribute.name.to_upper_camel_case();
-        Ok(Field { attribute, go_name, kind: Kind::Key(Box::new(block), Box::new(key)), write, read, is_filled: true })
+        Ok(Field { write, read, ..Field::new(attribute, Kind::Key(Box::new(block), Box::new(key))) })
     }
 
     fn model_name(&mut self, scope: &Scope, attribute: &Attribute) -> String {
@@ -281,14 +322,4 @@ fn identifier(block: &Block, list: &Attribute) -> Option<String> {
     let field = block.fields.iter().find(|field| field.name() == name && field.read.is_some())?;
     let is_text = matches!(field.write.as_deref(), Some([only]) if only.go_type.is_builtin("string"));
     (is_text && block.repeated && block.request == block.reply).then(|| name.to_owned())
-}
-
-/// A block's own `ForceNew` covers only its coming and going.
-fn force_new(block: &mut Block) {
-    for field in &mut block.fields {
-        field.attribute.force_new = true;
-        if let Kind::Block(inner) | Kind::Key(inner, _) = &mut field.kind {
-            force_new(inner);
-        }
-    }
 }

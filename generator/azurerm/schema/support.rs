@@ -4,12 +4,11 @@
 
 use std::collections::BTreeSet;
 
-use itertools::Itertools;
-
-use crate::azurerm::sdk::{Parameter, Query};
+use super::{format, variant};
+use crate::azurerm::sdk::{Endpoint, Parameter, Query};
 use crate::azurerm::{Refusal, Warning};
 use crate::plan::{Attribute, FixedParameter, KeyBlock, ResourcePlan, Role};
-use crate::spec::model::{Method, PathTemplate, PropertyPath, Segment};
+use crate::spec::model::{Method, PathTemplate, PropertyPath};
 
 /// What to look for in the SDK. `properties` are the paths that the schema needs.
 pub(super) fn query(plan: &ResourcePlan, properties: BTreeSet<PropertyPath>) -> Result<Query, Refusal> {
@@ -20,6 +19,8 @@ pub(super) fn query(plan: &ResourcePlan, properties: BTreeSet<PropertyPath>) -> 
         fixed_parameters,
         container,
         item,
+        patchable,
+        patch_requires,
         // These give the schema, its names and the page.
         name: _,
         service: _,
@@ -29,12 +30,11 @@ pub(super) fn query(plan: &ResourcePlan, properties: BTreeSet<PropertyPath>) -> 
         objects: _,
         timeouts: _,
         claims: _,
-        // An update sends back what a GET has returned, so it loses nothing and needs no PATCH.
-        patchable: _,
-        patch_requires: _,
+        // A PUT sends back what a GET has returned, so it loses nothing.
         preserved: _,
-        // As everywhere in the provider, any 404 means that it is gone, and what exists has to be imported.
+        // As everywhere in the provider, any 404 means that it is gone.
         bare_not_found: _,
+        // See `is_setting`.
         setting: _,
         // Nothing is recovered or purged: Azure refuses a create while the name is taken.
         soft_delete: _,
@@ -55,23 +55,26 @@ pub(super) fn query(plan: &ResourcePlan, properties: BTreeSet<PropertyPath>) -> 
         let value = value.ok_or_else(|| Refusal::ParameterChoice(method, name.to_owned()))?;
         parameters.push(Parameter { method, name: name.to_owned(), value: value.to_owned() });
     }
-    parameters.retain(|parameter| parameter.method != Method::Patch);
+    let has_choice = plan.parameter_arguments().any(|(_, method, _)| method == Method::Patch);
+    let is_patched = !patchable.is_empty() && patch_requires.is_empty() && !has_choice;
+    parameters.retain(|parameter| is_patched || parameter.method != Method::Patch);
 
-    let create = &operations.create;
-    let fixed = create.path.segments.iter().filter_map(|segment| {
-        let Segment::Parameter(name) = segment else { return None };
-        let only = api[create.path_parameter(name)?.schema].enum_strings().exactly_one().ok()?;
-        Some((name.to_string(), only.to_owned()))
-    });
+    let template = PathTemplate::parse(&id.template());
     Ok(Query {
-        api_version: api.version.clone(),
-        path: (*create.path).clone(),
-        fixed: fixed.collect(),
+        endpoint: Endpoint::new(&api.version, &operations.create.path, &template, operations.delete.is_some()),
+        references: properties.iter().filter_map(format::subject).collect(),
+        union: variant::discriminator(plan).map(PropertyPath::parent),
+        is_patched,
         parent_length: PathTemplate::parse(&id.parent).segments.len(),
         properties,
         parameters,
         is_container: *container,
     })
+}
+
+/// Whether it is sure to exist before anyone creates it. One that only looks so, and has a DELETE, may be somebody's.
+pub(super) fn is_setting(plan: &ResourcePlan) -> bool {
+    plan.setting && (plan.operations.delete.is_none() || plan.winning_claims("setting").any(|claim| claim.holds()))
 }
 
 /// Refuses an attribute at `path`, or says what of it the Go leaves out.

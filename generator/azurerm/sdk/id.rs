@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use heck::ToSnakeCase;
 use serde::{Deserialize, Serialize};
 
 use super::text::{captured, function, patterns, struct_fields};
@@ -40,7 +41,7 @@ impl IdType {
             Some(format!("{qualifier}{found}"))
         };
         let enums = struct_fields(text, name).filter(|(_, kind)| *kind != "string");
-        let enums = enums.map(|(field, kind)| (field.to_owned(), kind.to_owned()));
+        let enums = enums.map(|(field, kind)| (field.to_owned(), format!("{qualifier}{kind}")));
         Some(Self {
             name: format!("{qualifier}{name}"),
             path: path(text, name)?,
@@ -60,10 +61,28 @@ impl IdType {
         self.path.contains("{+")
     }
 
-    /// Whether this ID, followed by `suffix`, is a path of the spec. The SDK turns a parameter with one
+    /// What it is the ID of, in snake_case: `storage_account`.
+    pub fn noun(&self) -> String {
+        self.name.rsplit('.').next().unwrap_or_default().trim_end_matches("Id").to_snake_case()
+    }
+
+    /// Whether a name ends in its noun, as `delegated_subnet` does in `subnet`.
+    pub fn is_meant_by(&self, name: &str) -> bool {
+        name.strip_suffix(&self.noun()).is_some_and(|start| start.is_empty() || start.ends_with('_'))
+    }
+
+    /// The fields of its struct, in the constructor's order.
+    pub fn fields(&self) -> Vec<String> {
+        let field = |segment| match segment {
+            Segment::Parameter(field) => Some(field.trim_start_matches('+').to_owned()),
+            Segment::Literal(_) => None,
+        };
+        self.segments().into_iter().filter_map(field).collect()
+    }
+
+    /// Whether segments of this ID, or of what follows it, are those of the spec. The SDK turns a parameter with one
     /// possible value into a literal, and a choice of literals into an enum.
-    pub(super) fn spells(&self, suffix: &str, spec: &[Segment], fixed: &BTreeMap<String, String>) -> bool {
-        let own = PathTemplate::parse(&format!("{}{suffix}", self.path)).segments;
+    pub(super) fn spells(&self, own: &[Segment], spec: &[Segment], fixed: &BTreeMap<String, String>) -> bool {
         let agree = |(own, spec): (&Segment, &Segment)| match (own, spec) {
             (Segment::Literal(_), Segment::Parameter(name)) => {
                 fixed.get(name.as_str()).is_some_and(|value| own.is(value))
@@ -72,7 +91,7 @@ impl IdType {
             (Segment::Parameter(field), Segment::Literal(_)) => self.enums.contains_key(field.as_str()),
             (Segment::Parameter(_), Segment::Parameter(_)) => true,
         };
-        own.len() == spec.len() && own.iter().zip(spec).all(agree)
+        own.len() == spec.len() && own.iter().zip(spec).rev().all(agree)
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::text::{captured, function, patterns, struct_fields};
-use super::{GoType, Hop};
+use super::{GoType, Hop, IdType};
 use crate::spec::model::{ApiVersion, Method};
 
 patterns! {
@@ -57,6 +57,17 @@ pub struct Call {
     pub parameters: BTreeMap<String, Hop>,
     pub body: Option<GoType>,
     pub reply: Option<GoType>,
+    /// Set where the SDK has it elsewhere than the resource's PUT.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub home: Option<Home>,
+}
+
+/// The package and the client that have an operation, and the ID that it takes.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Home {
+    pub package: String,
+    pub client: String,
+    pub id: IdType,
 }
 
 impl Request {
@@ -97,6 +108,7 @@ impl Operation {
             parameters: parameters.collect(),
             body,
             reply: reply.map(|(_, go_type)| GoType::parse(go_type)),
+            home: None,
         };
         Some(Self { verb: verb?, client: client.to_owned(), id: id?, suffix: path, call })
     }

@@ -2,10 +2,13 @@
 
 mod api;
 mod binding;
+mod catalog;
 mod id;
+mod listing;
 mod method;
 mod models;
 mod package;
+mod search;
 mod source;
 mod structs;
 mod text;
@@ -13,8 +16,10 @@ mod text;
 pub use api::SdkModel;
 pub use binding::{Binding, Missing, Parameter, Query};
 pub use id::IdType;
-pub use method::{Call, Operation};
+pub use method::{Call, Home, Operation};
 pub use models::{GoType, Hop, Models, Route, leaf, parents};
 pub use package::{Package, version_of_package};
+pub use search::Endpoint;
 pub use source::{MODULE, Sdk};
 pub use structs::{Constant, Member};
+pub(super) use text::patterns;

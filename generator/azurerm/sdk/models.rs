@@ -188,12 +188,26 @@ impl Models {
         }
     }
 
+    /// Adopts paths of a request and a reply, and those at which one can be copied into the other.
+    pub(super) fn adopt_both(&mut self, all: &Self, request: Option<&GoType>, reply: &GoType, paths: &[PropertyPath]) {
+        let shared = request.map(|request| all.shared_paths(request, reply)).unwrap_or_default();
+        for path in paths.iter().chain(&shared) {
+            request.into_iter().chain([reply]).for_each(|root| self.adopt(all, root, path));
+        }
+    }
+
+    /// The fields of a struct that a request has even if nothing sets them, by their JSON names.
+    pub fn always_sent(&self, go_type: &GoType) -> impl Iterator<Item = (&String, &Hop)> {
+        self.fields(go_type).into_iter().flatten().filter(|(_, hop)| !hop.go_type.is_pointer())
+    }
+
     fn adopt_type(&mut self, all: &Self, go_type: &GoType) {
         let Some(name) = go_type.local() else { return };
         if let Some(constants) = all.enums.get(name) {
             self.enums.insert(name.to_owned(), constants.clone());
         } else if all.structs.contains_key(name) {
-            self.structs.entry(name.to_owned()).or_default();
+            let always_sent = all.always_sent(go_type).map(|(json, hop)| (json.clone(), hop.clone()));
+            self.structs.entry(name.to_owned()).or_insert_with(|| always_sent.collect());
         } else if all.unions.contains(name) {
             self.unions.insert(name.to_owned());
         }

@@ -106,11 +106,9 @@ impl Package {
         Ok(enums)
     }
 
-    /// The IDs whose source has this text, in any letter case.
-    pub(super) fn ids(&self, needle: &str) -> Vec<IdType> {
+    pub(super) fn ids(&self) -> Vec<IdType> {
         let (prefix, qualifier) = if self.path == COMMON_IDS { ("", "commonids.") } else { ("id_", "") };
-        let texts = self.texts(prefix).filter(|text| text.to_ascii_lowercase().contains(&needle.to_ascii_lowercase()));
-        texts.filter_map(|text| IdType::read(&text, qualifier)).collect()
+        self.texts(prefix).filter_map(|text| IdType::read(&text, qualifier)).collect()
     }
 
     /// The path of the ID type with this name, with `%s` for each field.
@@ -131,9 +129,8 @@ impl Package {
         Some(id? + &request.path)
     }
 
-    /// The operations whose source has this text.
-    pub(super) fn operations(&self, needle: &str) -> Vec<Operation> {
-        self.texts("method_").filter(|text| text.contains(needle)).filter_map(|text| Operation::read(&text)).collect()
+    pub(super) fn operations(&self) -> Vec<Operation> {
+        self.texts("method_").filter_map(|text| Operation::read(&text)).collect()
     }
 
     /// The operation that a method of the client carries out, or sees through.

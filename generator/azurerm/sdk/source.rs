@@ -6,7 +6,7 @@ use std::{env, fs};
 use itertools::Itertools;
 use miette::{Result, miette};
 
-use crate::spec::model::ApiVersion;
+use super::catalog::Catalog;
 
 pub const MODULE: &str = "github.com/hashicorp/go-azure-sdk/resource-manager";
 pub const COMMON_IDS: &str = "github.com/hashicorp/go-azure-helpers/resourcemanager/commonids";
@@ -17,6 +17,7 @@ pub struct Sdk {
     /// Those of the two that exist. `vendor` holds only the packages in use.
     roots: Vec<PathBuf>,
     helpers: Option<PathBuf>,
+    pub(super) catalog: Catalog,
 }
 
 impl Sdk {
@@ -39,8 +40,14 @@ impl Sdk {
         Ok(Self {
             roots: [vendored(MODULE), cached(MODULE, &version)].into_iter().filter(|root| root.is_dir()).collect(),
             helpers: helpers.into_iter().find(|root| root.is_dir()),
+            catalog: Catalog::default(),
             version,
         })
+    }
+
+    /// Fails unless the SDK's source is on this machine.
+    pub fn require_source(&self) -> Result<()> {
+        self.common_ids().map(drop)
     }
 
     /// The folder of the IDs that packages share. It is an error if the SDK's source is not on this machine.
@@ -60,16 +67,11 @@ impl Sdk {
         self.roots.iter().map(|root| root.join(package)).find(|folder| folder.is_dir())
     }
 
-    /// The packages of every service at an API version.
-    pub(super) fn packages(&self, version: &ApiVersion) -> Vec<String> {
-        self.below("").iter().flat_map(|service| self.below(&format!("{service}/{version}"))).collect()
-    }
-
     /// The paths of the folders directly inside `path`, sorted.
     pub(super) fn below(&self, path: &str) -> Vec<String> {
         let entries = self.roots.iter().flat_map(|root| fs::read_dir(root.join(path))).flatten().flatten();
-        let names =
-            entries.filter(|entry| entry.path().is_dir()).filter_map(|entry| entry.file_name().into_string().ok());
+        let is_folder = |entry: &fs::DirEntry| entry.file_type().is_ok_and(|kind| kind.is_dir() || kind.is_symlink());
+        let names = entries.filter(is_folder).filter_map(|entry| entry.file_name().into_string().ok());
         names.map(|name| format!("{path}/{name}").trim_start_matches('/').to_owned()).sorted().dedup().collect()
     }
 }

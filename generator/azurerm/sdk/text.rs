@@ -11,7 +11,7 @@ macro_rules! patterns {
     };
 }
 
-pub(super) use patterns;
+pub(crate) use patterns;
 
 pub fn captured<'t>(pattern: &Regex, text: &'t str) -> Option<&'t str> {
     Some(pattern.captures(text)?.get(1)?.as_str())

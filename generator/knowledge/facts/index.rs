@@ -36,7 +36,7 @@ impl Index {
     }
 
     pub fn of(&self, name: &TypeName, version: &ApiVersion) -> Facts {
-        let built_in = self.has_built_in.then(|| built_in(name)).into_iter().flatten().map(|fact| (0, fact));
+        let built_in = self.built_in(name.clone(), |found| found == name).map(|fact| (0, fact));
         let all = built_in.chain(self.own.get(name).into_iter().flatten().cloned());
         let ranked = (all.filter(|(_, fact)| fact.versions.contains(version)))
             .sorted_by_key(|(file, fact)| {
@@ -48,10 +48,23 @@ impl Index {
         ranked.iter().enumerate().for_each(|(index, fact)| by_path.entry(key(&fact.path)).or_default().push(index));
         Facts { ranked, by_path }
     }
+
+    /// The facts about the types that lie under this one, at any version and in no order.
+    pub fn under(&self, ancestor: &TypeName) -> Vec<Fact> {
+        let is_under = |name: &TypeName| std::iter::successors(name.parent(), TypeName::parent).contains(ancestor);
+        let own = self.own.iter().filter(|(name, _)| is_under(name)).flat_map(|(_, facts)| facts);
+        self.built_in(TypeName::new(&format!("{ancestor}/")), is_under)
+            .chain(own.map(|(_, fact)| fact.clone()))
+            .collect()
+    }
+
+    fn built_in(&self, first: TypeName, is_wanted: impl Fn(&TypeName) -> bool + Copy) -> impl Iterator<Item = Fact> {
+        self.has_built_in.then(|| built_in(first, is_wanted)).into_iter().flatten()
+    }
 }
 
-/// The files are sorted, so a type's lines are found without reading the others.
-fn built_in(name: &TypeName) -> impl Iterator<Item = Fact> {
+/// The files are sorted, so the wanted lines from `first` on are found without reading the others.
+fn built_in(first: TypeName, is_wanted: impl Fn(&TypeName) -> bool + Copy) -> impl Iterator<Item = Fact> {
     let type_of = |line: &[u8]| {
         TypeName::new(&String::from_utf8_lossy(line.split(|byte| *byte == b'\t').next().unwrap_or_default()))
     };
@@ -63,10 +76,10 @@ fn built_in(name: &TypeName) -> impl Iterator<Item = Fact> {
             let middle = low.midpoint(high);
             let start = line_start(middle);
             // The format's version and the comments come first.
-            let is_before = start == 0 || text[start] == b'#' || type_of(&text[start..]) < *name;
+            let is_before = start == 0 || text[start] == b'#' || type_of(&text[start..]) < first;
             (low, high) = if is_before { (middle + 1, high) } else { (low, middle) };
         }
-        let lines = text[low..].split(|byte| *byte == b'\n').take_while(move |line| type_of(line) == *name);
+        let lines = text[low..].split(|byte| *byte == b'\n').take_while(move |line| is_wanted(&type_of(line)));
         // A test holds that every line parses.
         lines.filter_map(|line| str::from_utf8(line).ok()?.parse().ok())
     })
@@ -138,7 +151,11 @@ mod tests {
             all.extend(file::read(&found.path().display().to_string(), found.contents_utf8().unwrap()).unwrap());
         }
         for (name, count) in all.iter().counts_by(|fact| &fact.type_name) {
-            assert_eq!(built_in(name).count(), count, "the lines of {name} are out of order");
+            assert_eq!(
+                built_in(name.clone(), |found| found == name).count(),
+                count,
+                "the lines of {name} are out of order"
+            );
         }
         assert!(!all.is_empty());
     }

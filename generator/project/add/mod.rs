@@ -1,11 +1,13 @@
 //! Adds resources and items to the configuration, or moves their pins.
 
+mod go;
 mod items;
 mod names;
 
 use miette::{Result, bail};
-use toml_edit::{Table, value};
+use toml_edit::{Item, Table, value};
 
+pub use self::go::GoTarget;
 pub use self::items::{DataPlanes, KnownItem, WantedItem};
 use self::names::Names;
 use super::Project;
@@ -31,7 +33,12 @@ struct Edits<'a> {
 impl Project {
     /// Each listing comes with whether its version was asked for, and so replaces a configured one.
     /// The results are those of the resources, then those of the items.
-    pub fn add(&self, resources: &[(&Listing, bool)], items: &[WantedItem]) -> Result<Vec<Added>> {
+    pub fn add(
+        &self,
+        resources: &[(&Listing, bool)],
+        items: &[WantedItem],
+        mut go: Option<&mut GoTarget>,
+    ) -> Result<Vec<Added>> {
         let config = self.config();
         let of_type = |name: &TypeName| -> Vec<Entry> {
             let entries = config.resources.iter().enumerate().filter(|(_, entry)| entry.type_name == *name);
@@ -46,7 +53,7 @@ impl Project {
             let entries: Vec<Entry> = entries.map(|(index, it)| (index, it.name.as_str(), &it.api_version)).collect();
             item_results.push(of_items.add(&item.known.type_name, &item.version, item.is_exact, &entries, || {
                 let name = names.claim(&item.known.config.name);
-                (item.table(&name), name)
+                Ok((item.table(&name), name))
             })?);
         }
 
@@ -57,7 +64,9 @@ impl Project {
             results.push(of_resources.add(type_name, version, is_exact, &of_type(type_name), || {
                 let name = &new_names[type_name];
                 let settings = [("type", type_name.as_str()), ("api_version", version.as_str()), ("name", name)];
-                (Table::from_iter(settings.map(|(key, text)| (key, value(text)))), name.clone())
+                let mut table = Table::from_iter(settings.map(|(key, text)| (key, value(text))));
+                go.iter_mut().try_for_each(|go| go.settle(type_name, name, &mut table))?;
+                Ok((table, name.clone()))
             })?);
         }
 
@@ -65,6 +74,9 @@ impl Project {
             for (array, Edits { tables, moves }) in [("resource", of_resources), ("item", of_items)] {
                 for (index, version) in moves {
                     config::replace(&mut document[array][index]["api_version"], version.as_str());
+                    // It stood in for the former pin.
+                    let go = document[array][index].as_table_like_mut().and_then(|table| table.get_mut("azurerm"));
+                    go.and_then(Item::as_table_like_mut).map(|settings| settings.remove("api_version"));
                 }
                 tables.into_iter().for_each(|table| config::append(document, array, table));
             }
@@ -82,13 +94,13 @@ impl<'a> Edits<'a> {
         version: &'a ApiVersion,
         is_exact: bool,
         entries: &[Entry],
-        declare: impl FnOnce() -> (Table, String),
+        declare: impl FnOnce() -> Result<(Table, String)>,
     ) -> Result<Added> {
         let present = entries.iter().find(|(.., pinned)| !is_exact || *pinned == version);
         Ok(match (present, entries) {
             (Some(&(_, name, pinned)), _) => Added::Present { name: name.to_owned(), version: pinned.clone() },
             (None, []) => {
-                let (table, name) = declare();
+                let (table, name) = declare()?;
                 self.tables.push(table);
                 Added::New { name }
             }

@@ -50,7 +50,11 @@ pub fn check(config: &Config) -> Result<(), Fault> {
         check_overrides(overrides, &entry)?;
     }
     for (index, resource) in config.resources.iter().enumerate() {
-        for (key, name) in [("name", &resource.azurerm.name), ("service", &resource.azurerm.service)] {
+        for (key, name) in [
+            ("name", &resource.azurerm.name),
+            ("service", &resource.azurerm.service),
+            ("parent", &resource.azurerm.parent),
+        ] {
             name.iter()
                 .try_for_each(|name| check_name(name, Setting::entry("resource", index).join(&["azurerm", key])))?;
         }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 
 use super::Summary;
-use crate::azurerm::schema::{self, Selector};
+use crate::azurerm::schema::{self, Form, Selector};
 use crate::azurerm::sdk::{Binding, Sdk};
 use crate::knowledge::Overrides;
 use crate::plan;
@@ -32,7 +32,7 @@ pub fn check_go_sdk(
     let open =
         shown.filter(|(listing, it)| it.support.azurerm != Level::Blocked && !answers.contains_key(&pin(listing)));
     let open: BTreeSet<_> = open.map(|(listing, _)| (pin(listing), listing.file.clone())).collect();
-    let folder = project.root.join(target.provider.clone().or(target.output.clone()).unwrap_or_default());
+    let folder = project.root.join(target.folder());
     if let Some(sdk) = Sdk::locate(&folder, target.sdk.as_deref()).ok().filter(|_| !open.is_empty()) {
         let patterns = TypePatterns::of_types(open.iter().map(|((name, _), _)| name.clone()));
         let found = specs.map_apis(&patterns, |api| {
@@ -76,8 +76,13 @@ fn gets_go(resource: &Resource, project: &Project, sdk: &Sdk) -> Option<bool> {
     };
     let Some(plan) = outcome.plan else { return Some(false) };
     let no_overrides = Overrides::default();
-    let selector = || Selector::new(&plan, config.map_or(&no_overrides, |config| &config.overrides));
-    let Ok(query) = selector().query() else { return Some(false) };
-    let binding = Binding::find(sdk, &query).ok()?;
-    Some(binding.is_some_and(|binding| schema::Resource::new(&mut selector(), &query, &binding, &plan.name).is_ok()))
+    let overrides = config.map_or(&no_overrides, |config| &config.overrides);
+    let Ok(query) = Selector::new(&plan, overrides).query() else { return Some(false) };
+    let Some(binding) = Binding::find(sdk, &query).ok()? else { return Some(false) };
+    let is_written = |form: &Form| {
+        form.bind(&binding).is_ok_and(|(binding, _)| {
+            schema::Resource::new(&mut Selector::new(&form.plan, overrides), &query, &binding, &plan.name).is_ok()
+        })
+    };
+    Some(Form::all(&plan).iter().any(is_written))
 }

@@ -44,6 +44,10 @@ func (TestData) ResourceTestSkipCheckDestroyed(t *testing.T, steps []TestStep) {
 	run(t, nil, steps)
 }
 
+func (TestData) DataSourceTest(t *testing.T, steps []TestStep) {
+	run(t, nil, steps)
+}
+
 func (TestData) ResourceIdentityTest(t *testing.T, steps []TestStep, _ bool) {
 	run(t, nil, steps)
 }

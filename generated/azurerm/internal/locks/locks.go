@@ -17,3 +17,11 @@ func ByID(id string) {
 func UnlockByID(id string) {
 	mutex(id).Unlock()
 }
+
+func ByName(name string, resourceType string) {
+	ByID(resourceType + "." + name)
+}
+
+func UnlockByName(name string, resourceType string) {
+	UnlockByID(resourceType + "." + name)
+}

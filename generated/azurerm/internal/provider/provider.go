@@ -17,9 +17,13 @@ type untypedService interface {
 
 func AzureProvider() *schema.Provider {
 	resources := map[string]*schema.Resource{}
+	dataSources := map[string]*schema.Resource{}
 	for _, service := range SupportedTypedServices() {
 		for _, resource := range service.Resources() {
 			resources[resource.ResourceType()] = sdk.WrappedResource(resource)
+		}
+		for _, source := range service.DataSources() {
+			dataSources[source.ResourceType()] = sdk.WrappedDataSource(source)
 		}
 		if untyped, ok := service.(untypedService); ok {
 			maps.Copy(resources, untyped.SupportedResources())
@@ -30,7 +34,8 @@ func AzureProvider() *schema.Provider {
 		Schema: map[string]*schema.Schema{
 			"features": {Type: schema.TypeList, Optional: true, Elem: &schema.Resource{}},
 		},
-		ResourcesMap: resources,
+		DataSourcesMap: dataSources,
+		ResourcesMap:   resources,
 		ConfigureContextFunc: func(ctx context.Context, _ *schema.ResourceData) (interface{}, diag.Diagnostics) {
 			client, err := clients.Connect(ctx)
 			return client, diag.FromErr(err)

@@ -6,7 +6,6 @@ import (
 )
 
 type (
-	DataSource                 interface{}
 	FrameworkWrappedDataSource interface{}
 	FrameworkWrappedResource   interface{}
 )

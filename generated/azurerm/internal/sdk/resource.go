@@ -13,6 +13,14 @@ import (
 	"github.com/hashicorp/terraform-provider-azurerm/internal/tf/pluginsdk"
 )
 
+type DataSource interface {
+	Arguments() map[string]*pluginsdk.Schema
+	Attributes() map[string]*pluginsdk.Schema
+	ModelObject() interface{}
+	Read() ResourceFunc
+	ResourceType() string
+}
+
 type Resource interface {
 	Arguments() map[string]*pluginsdk.Schema
 	Attributes() map[string]*pluginsdk.Schema

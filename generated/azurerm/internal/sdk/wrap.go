@@ -44,6 +44,13 @@ func WrappedResource(resource Resource) *pluginsdk.Resource {
 	return wrapped
 }
 
+// WrappedDataSource does the same for a data source.
+func WrappedDataSource(source DataSource) *pluginsdk.Resource {
+	wrapped := &schema.Resource{Schema: source.Arguments(), ReadContext: run(source.Read())}
+	maps.Copy(wrapped.Schema, source.Attributes())
+	return wrapped
+}
+
 func run(steps ...ResourceFunc) func(context.Context, *schema.ResourceData, interface{}) diag.Diagnostics {
 	return func(ctx context.Context, data *schema.ResourceData, client interface{}) diag.Diagnostics {
 		for _, step := range steps {

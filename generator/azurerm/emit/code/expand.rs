@@ -1,16 +1,17 @@
 //! From a configuration to the SDK's model: a whole request on create, and what has changed on update.
 
 use itertools::Itertools;
+use serde_json::Value;
 
-use super::package::{NotNil, address, guarded, loaded, select, stored, stored_pointer};
-use super::{Package, Style, fail, identity, shared, untyped};
+use super::package::{NotNil, address, select, stored, stored_pointer};
+use super::{Package, Style, VARIANT, fail, identity, shared, untyped};
 use crate::azurerm::golang::ast::*;
 use crate::azurerm::schema::{Block, Field, Kind, Scalar};
-use crate::azurerm::sdk::{GoType, Hop, leaf, parents};
+use crate::azurerm::sdk::{GoType, Hop, leaf};
 
 /// Writes the fields of a block into a struct of the SDK.
 #[derive(Clone)]
-struct Writer<'a> {
+pub(super) struct Writer<'a> {
     package: &'a Package<'a>,
     style: Style,
     block: &'a Block,
@@ -23,16 +24,25 @@ struct Writer<'a> {
 
 /// Makes a block's request, `output`, from the variable `input`.
 pub fn statements(package: &Package, block: &Block, request: &GoType) -> Code {
-    statements_in(package, Style::Typed, block, request)
+    statements_in(package, Style::Typed, block, request, "output")
 }
 
-fn statements_in(package: &Package, style: Style, block: &Block, request: &GoType) -> Code {
-    let (source, target) = (var("input"), var("output"));
+/// As [`statements`], where the field `holder` is an interface. Its struct is filled in a variable of its own.
+pub fn variant_statements(package: &Package, block: &Block, request: &GoType, holder: &Hop) -> Code {
+    let (outer, inner) = block.split(holder);
+    Code::paragraphs([
+        statements(package, &outer, request),
+        statements_in(package, Style::Typed, &inner, &holder.go_type, VARIANT),
+        assign(var("output").dot(&holder.name), VARIANT).into(),
+    ])
+}
+
+fn statements_in(package: &Package, style: Style, block: &Block, request: &GoType, name: &str) -> Code {
+    let (source, target) = (var("input"), var(name));
     let writer = Writer { package, style, block, source, target, on_error: Some(var("nil")) };
     let constants = block.constants.iter().filter_map(|(_, route, value)| {
-        let constant = package.constant(leaf(route), value).map(|constant| stored(leaf(route), constant));
         let empty = || package.models.fields(leaf(route)).map(|_| literal(package, leaf(route), Vec::new()));
-        Some((&route[..], constant.or_else(empty)?))
+        Some((&route[..], constant(package, route, value).or_else(empty)?))
     });
     let (plain, others): (Vec<_>, Vec<_>) = written(block).partition(|(field, _)| field.is_in_literal());
     let values = plain.into_iter().map(|(field, route)| (route, writer.value(field, route, !field.is_always_sent()).1));
@@ -43,11 +53,15 @@ fn statements_in(package: &Package, style: Style, block: &Block, request: &GoTyp
     let others = others
         .into_iter()
         .map(|(field, route)| if_then(writer.is_set(field), writer.write(field, route, false, &mut not_nil.clone())));
-    code![define(&["output"], literal(package, request.value(), entries)), Stmt::Blank, Code::paragraphs(others)]
+    code![define(&[name], literal(package, request.value(), entries)), Stmt::Blank, Code::paragraphs(others)]
+}
+
+pub(super) fn constant(package: &Package, route: &[Hop], value: &Value) -> Option<Expr> {
+    package.constant(leaf(route), value).map(|constant| stored(leaf(route), constant))
 }
 
 /// The arguments with their routes. Keys come last, since they write into what the others have built.
-fn written(block: &Block) -> impl Iterator<Item = (&Field, &[Hop])> {
+pub(super) fn written(block: &Block) -> impl Iterator<Item = (&Field, &[Hop])> {
     let routed = block.fields.iter().filter_map(|field| Some((field, field.write.as_deref()?)));
     routed.sorted_by_key(|(field, _)| field.key().is_some())
 }
@@ -69,7 +83,7 @@ fn literal(package: &Package, go_type: &GoType, entries: Vec<(&[Hop], Expr)>) ->
 pub fn function(package: &Package, style: Style, block: &Block) -> Option<Func> {
     let request = block.request.as_ref()?;
     let (item, fails) = (package.type_of(request), block.is_fallible());
-    let build = code![statements_in(package, style, block, request), Stmt::Blank];
+    let build = code![statements_in(package, style, block, request, "output"), Stmt::Blank];
     let (result, body) = if block.repeated {
         let body = code![
             define(&["outputs"], call!("make", item.slice(), 0, len("inputs"))),
@@ -104,58 +118,6 @@ pub fn function_name(block: &Block) -> String {
     format!("expand{}", block.name)
 }
 
-/// Brings the struct `payload` up to date with `config`.
-pub fn update(package: &Package, block: &Block) -> Code {
-    let (source, target) = (var("config"), var("payload"));
-    let writer = Writer { package, style: Style::Typed, block, source, target, on_error: None };
-    // A reply lacks secrets, so a request that is made from it must get them again.
-    let is_resent = |field: &Field| {
-        let inner = field.block().map(Block::walk).unwrap_or_default();
-        inner.into_iter().chain([field]).any(|field| field.read.is_none() && field.write.is_some())
-    };
-    let fields = written(block).filter(|(field, _)| !field.attribute.force_new || is_resent(field)).collect_vec();
-    let mut not_nil = NotNil::new();
-    let properties = fields.iter().find_map(|(_, route)| parents(route).get(..1).filter(|top| top[0].is_properties()));
-    let prepare = properties.map(|route| package.allocate(&writer.target, route, &mut not_nil));
-    let changes = fields.into_iter().map(|(field, route)| {
-        let changed = call!(var("metadata").dot("ResourceData").dot("HasChange"), string(field.name()));
-        let condition = match field.kind {
-            _ if !is_resent(field) => Some(changed),
-            _ if !field.is_required() => Some(changed.or(writer.is_set(field))),
-            Kind::Scalar(_) | Kind::Location | Kind::Negated => None,
-            _ => Some(writer.is_set(field)),
-        };
-        when(condition, writer.change(field, route, &mut not_nil.clone()))
-    });
-    Code::paragraphs(prepare.into_iter().chain(changes))
-}
-
-/// Makes `payload` the request that would leave the resource in the pointer `existing.Model` as it is.
-pub fn unchanged(package: &Package, request: &GoType, reply: &GoType) -> Code {
-    let (existing, models) = (var("existing").dot("Model"), package.models);
-    if request.value() == reply.value() {
-        return define(&["payload"], existing.pointee()).into();
-    }
-    let paths = models.shared_paths(request, reply);
-    let pairs = paths.iter().filter_map(|path| Some((models.route(request, &path.0)?, models.route(reply, &path.0)?)));
-    let groups = pairs
-        .sorted_by_key(|(_, from)| parents(from).iter().map(|hop| hop.name.clone()).collect_vec())
-        .chunk_by(|(_, from)| parents(from).to_vec());
-    let copies = groups.into_iter().map(|(parent, group)| {
-        let mut not_nil = NotNil::new();
-        let copies = group.map(|(to, from)| {
-            let field = select(&existing, &from);
-            let value = match (leaf(&to).is_pointer(), leaf(&from).is_pointer()) {
-                (true, true) => field,
-                _ => stored(leaf(&to), loaded(leaf(&from), field)),
-            };
-            package.set(&var("payload"), &to, value, &mut not_nil)
-        });
-        guarded(&existing, &parent, Code::concat(copies))
-    });
-    code![Stmt::Var("payload".to_owned(), package.type_of(request.value())), Code::concat(copies)]
-}
-
 /// Whether the configured value `member` is worth sending.
 pub fn is_set(field: &Field, member: Expr) -> Expr {
     match field.kind {
@@ -183,7 +145,12 @@ pub fn converted(package: &Package, field: &Field, go_type: &GoType, member: Exp
     }
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
+    /// From the typed model `config`, in a function that returns only an error.
+    pub(super) fn of_config(package: &'a Package<'a>, block: &'a Block, target: &Expr) -> Self {
+        Self { package, style: Style::Typed, block, source: var("config"), target: target.clone(), on_error: None }
+    }
+
     fn member(&self, field: &Field) -> Expr {
         match self.style {
             Style::Typed => self.source.dot(&field.go_name),
@@ -191,7 +158,7 @@ impl Writer<'_> {
         }
     }
 
-    fn is_set(&self, field: &Field) -> Expr {
+    pub(super) fn is_set(&self, field: &Field) -> Expr {
         is_set(field, self.member(field))
     }
 
@@ -215,6 +182,20 @@ impl Writer<'_> {
                 let unmarshal = package.name(&format!("Unmarshal{}Implementation", go_type.value()));
                 (checked(call!(unmarshal, bytes)), stored(go_type, expanded))
             }
+            Kind::Json if package.models.is_union(go_type.element()) => {
+                let unmarshal = package.name(&format!("Unmarshal{}Implementation", go_type.element()));
+                let each = code![
+                    Code::checked("item", call!(unmarshal, "encoded"), self.fail(field)),
+                    append(&expanded, "item")
+                ];
+                let statements = code![
+                    Stmt::Var("items".to_owned(), Type::named("json.RawMessage").slice()),
+                    if_err(call!("json.Unmarshal", bytes, var("items").address()), self.fail(field)),
+                    define(&["expanded"], package.type_of(go_type.value()).empty()),
+                    for_range(&["_", "encoded"], "items", each),
+                ];
+                (statements, stored(go_type, expanded))
+            }
             Kind::Json => {
                 let decode = if_err(call!("json.Unmarshal", bytes, expanded.address()), self.fail(field));
                 (code![Stmt::Var("expanded".to_owned(), package.type_of(go_type)), decode], expanded)
@@ -236,7 +217,7 @@ impl Writer<'_> {
     }
 
     /// Like [`Self::write`], for a request that has a value already.
-    fn change(&self, field: &Field, route: &[Hop], not_nil: &mut NotNil) -> Code {
+    pub(super) fn change(&self, field: &Field, route: &[Hop], not_nil: &mut NotNil) -> Code {
         match &field.kind {
             Kind::Block(block) if !block.repeated => self.change_block(field, block, route, not_nil.clone()).into(),
             Kind::Block(block) if block.shared_by.is_some() => {
@@ -244,9 +225,21 @@ impl Writer<'_> {
                 let merged = shared::merge(block, configured, select(&self.target, route));
                 code![statements, self.package.set(&self.target, route, merged, not_nil)]
             }
-            Kind::Json => if_then(self.is_set(field), self.write(field, route, false, &mut not_nil.clone())).into(),
+            Kind::Json => {
+                let write = self.write(field, route, false, &mut not_nil.clone());
+                self.or_clear(field, route, write).into()
+            }
+            Kind::Scalar(Scalar::Int | Scalar::Float) => self.write(field, route, field.omits_zero(), not_nil),
             Kind::Scalar(Scalar::String) => self.write(field, route, !field.is_always_sent(), not_nil),
             _ => self.write(field, route, false, not_nil),
+        }
+    }
+
+    /// Like [`Self::change`], for a field that is known to be set.
+    pub(super) fn overwrite(&self, field: &Field, route: &[Hop], not_nil: &mut NotNil) -> Code {
+        match self.change(field, route, not_nil).0.as_mut_slice() {
+            [Stmt::If { init: None, condition, then, .. }] if *condition == self.is_set(field) => std::mem::take(then),
+            statements => Code(statements.to_vec()),
         }
     }
 
@@ -268,6 +261,11 @@ impl Writer<'_> {
                 _ => inner.change(field, &route, &mut not_nil),
             });
         }
+        self.or_clear(field, route, changes)
+    }
+
+    /// Makes `changes` if the field is set. Otherwise empties it, unless Azure's value is to stay.
+    fn or_clear(&self, field: &Field, route: &[Hop], changes: Code) -> Stmt {
         if field.is_required() || field.takes_server_value() {
             return if_then(self.is_set(field), changes);
         }

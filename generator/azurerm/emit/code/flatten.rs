@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::package::{address, load, select};
-use super::{Package, Style, fail, identity};
+use super::{Package, Style, VARIANT, fail, identity};
 use crate::azurerm::golang::ast::*;
-use crate::azurerm::schema::{Block, Field, Kind};
+use crate::azurerm::schema::{Block, Field, Format, Kind, Scalar};
 use crate::azurerm::sdk::{GoType, Hop, leaf};
 
 /// Reads the fields of a struct of the SDK into the block `output`.
@@ -21,6 +21,28 @@ pub fn statements(package: &Package, block: &Block) -> Code {
     statements_in(package, Style::Typed, block)
 }
 
+/// As [`statements`], where the field `holder` is an interface.
+pub fn variant_statements(package: &Package, block: &Block, holder: &Hop) -> Code {
+    let (outer, inner) = block.split(holder);
+    let reader = Reader { package, style: Style::Typed, holder: var(VARIANT).address() };
+    let fields = inner.fields.iter().filter_map(|field| Some((field, field.read.as_deref()?)));
+    let read = code![reader.read_all(&var(VARIANT), fields.collect()), normalize(Style::Typed, &inner)];
+    let own = define(&[VARIANT, "ok"], var("input").dot(&holder.name).assert(package.type_of(&holder.go_type)));
+    code![statements(package, &outer), Stmt::Blank, (!read.is_empty()).then(|| if_let(own, var("ok"), read))]
+}
+
+/// Gives each ID in `output` the spelling of its type. One that doesn't parse stays as Azure has it.
+fn normalize(style: Style, block: &Block) -> Code {
+    let read = block.fields.iter().filter(|field| field.read.is_some() && style == Style::Typed);
+    let statements = read.filter_map(|field| {
+        let (Kind::Scalar(Scalar::String), Format::Id(id)) = (&field.kind, &field.format) else { return None };
+        let place = style.place(&var("output"), field);
+        let parse = define(&["id", "err"], call!(id.parse_insensitively.as_str(), &place));
+        Some(code![Stmt::Blank, if_let(parse, var("err").is("nil"), assign(place, call!(var("id").dot("ID"))))])
+    });
+    statements.collect()
+}
+
 fn statements_in(package: &Package, style: Style, block: &Block) -> Code {
     let input = var("input");
     let reader = Reader { package, style, holder: if block.repeated { input.address() } else { input.clone() } };
@@ -30,7 +52,8 @@ fn statements_in(package: &Package, style: Style, block: &Block) -> Code {
         plain.into_iter().map(|(field, route)| Element::keyed(style.key(field), value(package, &input, field, route)));
     code![
         define(&["output"], style.block_type(block).literal(Layout::Lines, elements)),
-        reader.read_all(&input, others)
+        reader.read_all(&input, others),
+        normalize(style, block),
     ]
 }
 

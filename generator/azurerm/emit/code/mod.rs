@@ -10,12 +10,16 @@ mod package;
 pub mod schema;
 pub mod shared;
 pub mod untyped;
+pub mod update;
 pub mod validators;
 
 pub use package::{NotNil, Package, address, is_reachable, load, select, stored};
 
 use crate::azurerm::golang::ast::{Code, Expr, Func, Stmt, call, string};
 use crate::azurerm::schema::{Field, Kind};
+
+/// The variable for the struct of a union's variant.
+pub const VARIANT: &str = "variant";
 
 /// How a resource holds its configuration.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,7 +46,7 @@ fn functions_of(package: &Package, style: Style, field: &Field, is_read: bool) -
     let (expand, flatten) = match &field.kind {
         Kind::Identity(own) => (identity::expand_function(package, own), identity::flatten_function(package, own)),
         Kind::Key(block, own) => (
-            Some(key::expand_function(package, style, field.name(), block, own)),
+            field.write.as_ref().map(|_| key::expand_function(package, style, field.name(), block, own)),
             key::flatten_function(package, style, block, own),
         ),
         Kind::Block(block) => (expand::function(package, style, block), flatten::function(package, style, block)),

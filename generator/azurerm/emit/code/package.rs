@@ -98,7 +98,9 @@ impl<'a> Package<'a> {
     pub fn zero(&self, go_type: &GoType) -> Expr {
         match go_type {
             _ if !go_type.is_pointer() && holds(self.models, go_type, Scalar::String) => string(""),
-            GoType::Local(_) => self.type_of(go_type).empty(),
+            GoType::Local(_) | GoType::Shared(_) if !self.models.is_union(go_type) => self.type_of(go_type).empty(),
+            GoType::Builtin(name) if name == "bool" => false.into(),
+            GoType::Builtin(name) if name != "interface{}" => 0.into(),
             _ => "nil".into(),
         }
     }

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{Package, validators};
 use crate::azurerm::golang::ast::*;
-use crate::azurerm::schema::{Field, Key, Kind, Scalar};
+use crate::azurerm::schema::{Field, Identity, Key, Kind, Scalar};
 use crate::azurerm::sdk::leaf;
 use crate::plan::{Presence, Validator};
 
@@ -20,17 +20,22 @@ pub fn entry(package: &Package, field: &Field, key: Option<&Key>) -> Element {
 }
 
 /// The schema of a part of an ID.
-pub fn id_part(validator: impl Into<Expr>) -> Expr {
-    let members =
-        [type_member("String"), flag("Required"), flag("ForceNew"), Element::keyed("ValidateFunc", validator)];
-    Expr::Composite(None, members.into(), Layout::Lines)
+pub fn id_part(validator: impl Into<Expr>, force_new: bool) -> Expr {
+    let mut members = vec![type_member("String"), flag("Required")];
+    members.extend(force_new.then(|| flag("ForceNew")));
+    members.push(Element::keyed("ValidateFunc", validator));
+    Expr::Composite(None, members, Layout::Lines)
 }
 
 /// The call of `commonschema` for a field, if it has one.
 fn common(field: &Field) -> Option<Expr> {
     let (presence, force_new) = (field.attribute.presence, if field.is_force_new() { "ForceNew" } else { "" });
     let function = match (&field.kind, presence) {
+        (Kind::Identity(identity), _) if identity.needs_own_schema() => return None,
         (Kind::Identity(identity), _) => format!("{}{presence:?}{force_new}", identity.schema()),
+        _ if field.attribute.sensitive => return None,
+        (Kind::Location, Presence::Computed) => "LocationComputed".to_owned(),
+        (Kind::Map(Scalar::String), Presence::Computed) if field.name() == "tags" => "TagsDataSource".to_owned(),
         (Kind::Location, Presence::Required) if field.is_force_new() => "Location".to_owned(),
         (Kind::Map(Scalar::String), Presence::Optional) if field.name() == "tags" => format!("Tags{force_new}"),
         _ => return None,
@@ -55,14 +60,12 @@ fn members(package: &Package, field: &Field, key: Option<&Key>) -> Vec<Element> 
     members.extend(item_limits(field));
 
     let validate = |scalar| {
-        let validator = validators::of(package, field, scalar, key).filter(|_| !field.is_computed());
-        validator.map(|validator| Element::keyed("ValidateFunc", validator))
+        let validator = validators::of(package, field, scalar, key).map(|it| Element::keyed("ValidateFunc", it));
+        let suppress = validators::same_meaning(&field.format).map(|it| Element::keyed("DiffSuppressFunc", it));
+        validator.into_iter().chain(suppress).filter(|_| !field.is_computed())
     };
     let compared_by_meaning = |validator: &str, suppress: &str| {
         [Element::keyed("ValidateFunc", validator), Element::keyed("DiffSuppressFunc", suppress)]
-    };
-    let element = |go_type: &str, members: Vec<Element>| {
-        Element::keyed("Elem", Type::named(go_type).literal(Layout::Lines, members).address())
     };
     match &field.kind {
         Kind::Scalar(scalar) => members.extend(validate(*scalar)),
@@ -77,9 +80,43 @@ fn members(package: &Package, field: &Field, key: Option<&Key>) -> Vec<Element> 
             let inner = map(block.fields.iter().map(|inner| entry(package, inner, field.key())));
             members.push(element("pluginsdk.Resource", vec![Element::keyed("Schema", inner)]));
         }
-        Kind::Negated | Kind::Identity(_) => {}
+        Kind::Identity(identity) => {
+            members
+                .push(element("pluginsdk.Resource", vec![Element::keyed("Schema", identity_members(field, identity))]));
+        }
+        Kind::Negated => {}
     }
     members
+}
+
+/// All that the typed model has, with fewer types than the SDK can send.
+fn identity_members(field: &Field, identity: &Identity) -> Expr {
+    let member = |name: &str, kind, presence: &str, rest: Option<Element>| {
+        let force_new = (field.is_force_new() && presence != "Computed").then(|| flag("ForceNew"));
+        let members = [type_member(kind), flag(presence)].into_iter().chain(force_new).chain(rest);
+        Element::keyed(string(name), Expr::Composite(None, members.collect(), Layout::Lines))
+    };
+    let types = Type::named("string").slice().literal(Layout::Inline, identity.types().into_iter().map(string));
+    let (presence, check) = match identity.model.offers_user() {
+        true => ("Required", Some(Element::keyed("ValidateFunc", "commonids.ValidateUserAssignedIdentityID"))),
+        false => ("Computed", None),
+    };
+    let ids = element("pluginsdk.Schema", [type_member("String")].into_iter().chain(check).collect());
+    map([
+        member(
+            "type",
+            "String",
+            "Required",
+            Some(Element::keyed("ValidateFunc", call!("validation.StringInSlice", types, false))),
+        ),
+        member("identity_ids", "Set", presence, Some(ids)),
+        member("principal_id", "String", "Computed", None),
+        member("tenant_id", "String", "Computed", None),
+    ])
+}
+
+fn element(go_type: &str, members: Vec<Element>) -> Element {
+    Element::keyed("Elem", Type::named(go_type).literal(Layout::Lines, members).address())
 }
 
 fn flag(name: &str) -> Element {
@@ -100,10 +137,11 @@ fn type_name(scalar: Scalar) -> &'static str {
 }
 
 fn item_limits(field: &Field) -> Vec<Element> {
-    if field.is_computed() || !matches!(field.kind, Kind::List(_) | Kind::Block(_) | Kind::Key(..)) {
+    if field.is_computed() || !matches!(field.kind, Kind::List(_) | Kind::Block(_) | Kind::Identity(_) | Kind::Key(..))
+    {
         return Vec::new();
     }
-    if field.block().is_some_and(|block| !block.repeated) {
+    if field.identity().is_some() || field.block().is_some_and(|block| !block.repeated) {
         return vec![Element::keyed("MaxItems", 1)];
     }
     let limits = field.attribute.validators.iter().filter_map(|validator| match validator {

@@ -7,7 +7,7 @@ use regex::Regex;
 use super::Package;
 use super::key::version_type;
 use crate::azurerm::golang::ast::*;
-use crate::azurerm::schema::{Field, Key, Scalar};
+use crate::azurerm::schema::{Field, Format, Key, Scalar};
 use crate::plan::{Role, Validator};
 
 /// For a scalar, or for each item of a collection. `key` is the key whose block the field is in.
@@ -20,14 +20,41 @@ pub fn of(package: &Package, field: &Field, scalar: Scalar, key: Option<&Key>) -
         (Role::KeyIdentity, ..) if field.is_client_id() => "validation.IsUUID".into(),
         (Role::KeyIdentity, ..) => "commonids.ValidateUserAssignedIdentityID".into(),
         (_, _, Some(name)) => enumeration(package, name),
-        _ if scalar == Scalar::String => text(&field.attribute.validators),
+        _ if scalar == Scalar::String => formatted(&field.format).unwrap_or_else(|| text(&field.attribute.validators)),
         _ => numeric(&field.attribute.validators, scalar)?,
     })
 }
 
+fn formatted(format: &Format) -> Option<Expr> {
+    let name = match format {
+        Format::Text | Format::Caseless | Format::Region => return None,
+        Format::ResourceId => "azure.ValidateResourceID",
+        Format::Id(id) => &id.validate,
+        Format::Uuid => "validation.IsUUID",
+        Format::Time => "validation.IsRFC3339Time",
+        Format::Duration => "azValidate.ISO8601Duration",
+        Format::Base64 => "validation.StringIsBase64",
+        Format::Email => "validation.IsEmailAddress",
+        Format::Ipv4 => "validation.IsIPv4Address",
+    };
+    Some(name.into())
+}
+
+/// The `DiffSuppressFunc` that knows the spellings in which Azure may return a value.
+pub fn same_meaning(format: &Format) -> Option<&'static str> {
+    match format {
+        // Parsing an ID mends its fixed segments, but Azure also returns the names in it in another case.
+        Format::Caseless | Format::ResourceId | Format::Id(_) | Format::Uuid => Some("suppress.CaseDifference"),
+        Format::Region => Some("location.DiffSuppressFunc"),
+        Format::Time => Some("suppress.RFC3339Time"),
+        Format::Text | Format::Duration | Format::Base64 | Format::Email | Format::Ipv4 => None,
+    }
+}
+
 /// For the SDK's enum of this name.
 pub fn enumeration(package: &Package, name: &str) -> Expr {
-    call!("validation.StringInSlice", call!(package.name(&format!("PossibleValuesFor{name}"))), false)
+    let own = package.name(name);
+    call!("validation.StringInSlice", call!(Name { name: format!("PossibleValuesFor{}", own.name), ..own }), false)
 }
 
 pub fn text(validators: &[Validator]) -> Expr {

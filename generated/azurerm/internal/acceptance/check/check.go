@@ -26,6 +26,17 @@ func (address That) DoesNotExistInAzure(tested Resource) resource.TestCheckFunc 
 	return address.existence(tested, false)
 }
 
+// Attribute is one value in a resource's state.
+type Attribute struct{ address, key string }
+
+func (address That) Key(key string) Attribute {
+	return Attribute{string(address), key}
+}
+
+func (a Attribute) MatchesOtherKey(other Attribute) resource.TestCheckFunc {
+	return resource.TestCheckResourceAttrPair(a.address, a.key, other.address, other.key)
+}
+
 func (address That) existence(tested Resource, want bool) resource.TestCheckFunc {
 	return func(state *terraform.State) error {
 		ctx, cancel := context.WithTimeout(context.Background(), time.Minute)

@@ -87,7 +87,7 @@ func (KubernetesClusterCustomerManagedKeyResource) Attributes() map[string]*plug
 
 func (r KubernetesClusterCustomerManagedKeyResource) Create() sdk.ResourceFunc {
 	return sdk.ResourceFunc{
-		Timeout: 30 * time.Minute,
+		Timeout: 90 * time.Minute,
 		Func: func(ctx context.Context, metadata sdk.ResourceMetaData) error {
 			var config KubernetesClusterCustomerManagedKeyResourceModel
 			if err := metadata.Decode(&config); err != nil {
@@ -177,7 +177,7 @@ func (r KubernetesClusterCustomerManagedKeyResource) Read() sdk.ResourceFunc {
 
 func (r KubernetesClusterCustomerManagedKeyResource) Update() sdk.ResourceFunc {
 	return sdk.ResourceFunc{
-		Timeout: 30 * time.Minute,
+		Timeout: 90 * time.Minute,
 		Func: func(ctx context.Context, metadata sdk.ResourceMetaData) error {
 			id, err := commonids.ParseKubernetesClusterID(metadata.ResourceData.Id())
 			if err != nil {
@@ -196,7 +196,7 @@ func (r KubernetesClusterCustomerManagedKeyResource) Update() sdk.ResourceFunc {
 
 func (r KubernetesClusterCustomerManagedKeyResource) Delete() sdk.ResourceFunc {
 	return sdk.ResourceFunc{
-		Timeout: 30 * time.Minute,
+		Timeout: 90 * time.Minute,
 		Func: func(ctx context.Context, metadata sdk.ResourceMetaData) error {
 			id, err := commonids.ParseKubernetesClusterID(metadata.ResourceData.Id())
 			if err != nil {

@@ -112,10 +112,8 @@ func (KubernetesClusterResource) Arguments() map[string]*pluginsdk.Schema {
 					},
 
 					"mode": {
-						Type:     pluginsdk.TypeString,
-						Optional: true,
-						// NOTE: O+C Azure may choose a value if none is given
-						Computed:     true,
+						Type:         pluginsdk.TypeString,
+						Optional:     true,
 						ValidateFunc: validation.StringInSlice(managedclusters.PossibleValuesForAgentPoolMode(), false),
 					},
 
@@ -159,10 +157,8 @@ func (KubernetesClusterResource) Arguments() map[string]*pluginsdk.Schema {
 		},
 
 		"dns_prefix": {
-			Type:     pluginsdk.TypeString,
-			Optional: true,
-			// NOTE: O+C Azure may choose a value if none is given
-			Computed:     true,
+			Type:         pluginsdk.TypeString,
+			Optional:     true,
 			ForceNew:     true,
 			ValidateFunc: validation.StringIsNotEmpty,
 		},
@@ -322,6 +318,22 @@ func (KubernetesClusterResource) Update() sdk.ResourceFunc {
 
 			locks.ByID(id.ID())
 			defer locks.UnlockByID(id.ID())
+
+			// a PATCH sends only what has changed, but cannot clear a value
+			patchable := !metadata.ResourceData.HasChangesExcept("tags")
+			patch := managedclusters.TagsObject{}
+
+			if metadata.ResourceData.HasChange("tags") {
+				patch.Tags = pointer.To(config.Tags)
+				patchable = patchable && len(config.Tags) > 0
+			}
+
+			if patchable {
+				if err := client.UpdateTagsThenPoll(ctx, *id, patch, managedclusters.DefaultUpdateTagsOperationOptions()); err != nil {
+					return fmt.Errorf("updating %s: %+v", id, err)
+				}
+				return nil
+			}
 
 			existing, err := client.Get(ctx, *id)
 			if err != nil {

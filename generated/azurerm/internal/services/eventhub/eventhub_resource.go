@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/go-azure-helpers/lang/response"
 	"github.com/hashicorp/go-azure-helpers/resourcemanager/resourceids"
 	"github.com/hashicorp/go-azure-sdk/resource-manager/eventhub/2024-01-01/eventhubs"
+	"github.com/hashicorp/terraform-provider-azurerm/internal/locks"
 	"github.com/hashicorp/terraform-provider-azurerm/internal/sdk"
 	"github.com/hashicorp/terraform-provider-azurerm/internal/tf/pluginsdk"
 	"github.com/hashicorp/terraform-provider-azurerm/internal/tf/validation"
@@ -91,6 +92,10 @@ func (r EventhubResource) Create() sdk.ResourceFunc {
 			}
 
 			id := eventhubs.NewEventhubID(parent.SubscriptionId, parent.ResourceGroupName, parent.NamespaceName, config.Name)
+
+			lockedId := eventhubs.NewNamespaceID(id.SubscriptionId, id.ResourceGroupName, id.NamespaceName).ID()
+			locks.ByID(lockedId)
+			defer locks.UnlockByID(lockedId)
 
 			if !metadata.Client.Features.SkipImportCheckOnCreateAndAllowOverwritingExistingResources {
 				existing, err := client.Get(ctx, id)
@@ -176,6 +181,10 @@ func (EventhubResource) Update() sdk.ResourceFunc {
 				return fmt.Errorf("decoding: %+v", err)
 			}
 
+			lockedId := eventhubs.NewNamespaceID(id.SubscriptionId, id.ResourceGroupName, id.NamespaceName).ID()
+			locks.ByID(lockedId)
+			defer locks.UnlockByID(lockedId)
+
 			existing, err := client.Get(ctx, *id)
 			if err != nil {
 				return fmt.Errorf("retrieving %s: %+v", id, err)
@@ -191,7 +200,7 @@ func (EventhubResource) Update() sdk.ResourceFunc {
 			}
 
 			if metadata.ResourceData.HasChange("partition_count") {
-				payload.Properties.PartitionCount = pointer.To(config.PartitionCount)
+				payload.Properties.PartitionCount = pointer.ToOrNil(config.PartitionCount)
 			}
 
 			if _, err := client.CreateOrUpdate(ctx, *id, payload); err != nil {
@@ -213,6 +222,10 @@ func (EventhubResource) Delete() sdk.ResourceFunc {
 			if err != nil {
 				return err
 			}
+
+			lockedId := eventhubs.NewNamespaceID(id.SubscriptionId, id.ResourceGroupName, id.NamespaceName).ID()
+			locks.ByID(lockedId)
+			defer locks.UnlockByID(lockedId)
 
 			if _, err := client.Delete(ctx, *id); err != nil {
 				return fmt.Errorf("deleting %s: %+v", id, err)

@@ -22,7 +22,10 @@ func (Registration) WebsiteCategories() []string {
 }
 
 func (Registration) DataSources() []sdk.DataSource {
-	return []sdk.DataSource{}
+	return []sdk.DataSource{
+		EventhubDataSource{},
+		EventhubNamespaceDataSource{},
+	}
 }
 
 func (Registration) Resources() []sdk.Resource {

@@ -17,6 +17,7 @@ import (
 	"github.com/hashicorp/go-azure-sdk/resource-manager/keyvault/2023-07-01/vaults"
 	"github.com/hashicorp/terraform-provider-azurerm/internal/sdk"
 	"github.com/hashicorp/terraform-provider-azurerm/internal/tf/pluginsdk"
+	"github.com/hashicorp/terraform-provider-azurerm/internal/tf/suppress"
 	"github.com/hashicorp/terraform-provider-azurerm/internal/tf/validation"
 )
 
@@ -84,9 +85,10 @@ func (KeyVaultResource) Arguments() map[string]*pluginsdk.Schema {
 		},
 
 		"tenant_id": {
-			Type:         pluginsdk.TypeString,
-			Required:     true,
-			ValidateFunc: validation.StringIsNotEmpty,
+			Type:             pluginsdk.TypeString,
+			Required:         true,
+			ValidateFunc:     validation.IsUUID,
+			DiffSuppressFunc: suppress.CaseDifference,
 		},
 
 		"tags": commonschema.Tags(),
@@ -192,6 +194,30 @@ func (KeyVaultResource) Update() sdk.ResourceFunc {
 			var config KeyVaultModel
 			if err := metadata.Decode(&config); err != nil {
 				return fmt.Errorf("decoding: %+v", err)
+			}
+
+			// a PATCH sends only what has changed, but cannot clear a value
+			patchable := !metadata.ResourceData.HasChangesExcept("tenant_id", "tags")
+			patch := vaults.VaultPatchParameters{}
+
+			if patch.Properties == nil {
+				patch.Properties = &vaults.VaultPatchProperties{}
+			}
+
+			if metadata.ResourceData.HasChange("tenant_id") {
+				patch.Properties.TenantId = pointer.To(config.TenantId)
+			}
+
+			if metadata.ResourceData.HasChange("tags") {
+				patch.Tags = pointer.To(config.Tags)
+				patchable = patchable && len(config.Tags) > 0
+			}
+
+			if patchable {
+				if _, err := client.Update(ctx, *id, patch); err != nil {
+					return fmt.Errorf("updating %s: %+v", id, err)
+				}
+				return nil
 			}
 
 			existing, err := client.Get(ctx, *id)

@@ -114,7 +114,7 @@ resource "azurerm_key_vault" "test" {
   name                = "acctest%[2]s"
   resource_group_name = azurerm_resource_group.test.name
   location            = azurerm_resource_group.test.location
-  tenant_id           = "11111111-1111-1111-1111-111111111111"
+  tenant_id           = "00000000-0000-0000-0000-000000000000"
 
   sku {
     name = "standard"
@@ -131,7 +131,7 @@ resource "azurerm_key_vault" "test" {
   name                = "acctest%[2]s"
   resource_group_name = azurerm_resource_group.test.name
   location            = azurerm_resource_group.test.location
-  tenant_id           = "11111111-1111-1111-1111-111111111111"
+  tenant_id           = "00000000-0000-0000-0000-000000000000"
 
   tags = {
     example = "tags"

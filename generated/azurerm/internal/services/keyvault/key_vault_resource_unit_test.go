@@ -25,9 +25,9 @@ func TestKeyVaultModel_expandAndFlatten(t *testing.T) {
 				Sku: []KeyVaultSkuModel{{
 					Name: "premium",
 				}},
-				TenantId: "tenant-id",
+				TenantId: "00000000-0000-0000-0000-000000000000",
 			},
-			body:       `{"location":"westeurope","properties":{"sku":{"family":"A","name":"premium"},"tenantId":"tenant-id"}}`,
+			body:       `{"location":"westeurope","properties":{"sku":{"family":"A","name":"premium"},"tenantId":"00000000-0000-0000-0000-000000000000"}}`,
 			roundTrips: true,
 		},
 		{
@@ -37,10 +37,10 @@ func TestKeyVaultModel_expandAndFlatten(t *testing.T) {
 				Sku: []KeyVaultSkuModel{{
 					Name: "premium",
 				}},
-				TenantId: "tenant-id",
+				TenantId: "00000000-0000-0000-0000-000000000000",
 				Tags:     map[string]string{"example": "tags"},
 			},
-			body:       `{"location":"westeurope","properties":{"sku":{"family":"A","name":"premium"},"tenantId":"tenant-id"},"tags":{"example":"tags"}}`,
+			body:       `{"location":"westeurope","properties":{"sku":{"family":"A","name":"premium"},"tenantId":"00000000-0000-0000-0000-000000000000"},"tags":{"example":"tags"}}`,
 			roundTrips: true,
 		},
 	}

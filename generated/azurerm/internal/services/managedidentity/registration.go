@@ -22,7 +22,9 @@ func (Registration) WebsiteCategories() []string {
 }
 
 func (Registration) DataSources() []sdk.DataSource {
-	return []sdk.DataSource{}
+	return []sdk.DataSource{
+		UserAssignedIdentityDataSource{},
+	}
 }
 
 func (Registration) Resources() []sdk.Resource {

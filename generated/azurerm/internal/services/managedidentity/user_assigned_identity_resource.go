@@ -178,6 +178,22 @@ func (UserAssignedIdentityResource) Update() sdk.ResourceFunc {
 				return fmt.Errorf("decoding: %+v", err)
 			}
 
+			// a PATCH sends only what has changed, but cannot clear a value
+			patchable := !metadata.ResourceData.HasChangesExcept("tags")
+			patch := managedidentities.IdentityUpdate{}
+
+			if metadata.ResourceData.HasChange("tags") {
+				patch.Tags = pointer.To(config.Tags)
+				patchable = patchable && len(config.Tags) > 0
+			}
+
+			if patchable {
+				if _, err := client.UserAssignedIdentitiesUpdate(ctx, *id, patch); err != nil {
+					return fmt.Errorf("updating %s: %+v", id, err)
+				}
+				return nil
+			}
+
 			existing, err := client.UserAssignedIdentitiesGet(ctx, *id)
 			if err != nil {
 				return fmt.Errorf("retrieving %s: %+v", id, err)

@@ -166,6 +166,22 @@ func (ResourceGroupResource) Update() sdk.ResourceFunc {
 				return fmt.Errorf("decoding: %+v", err)
 			}
 
+			// a PATCH sends only what has changed, but cannot clear a value
+			patchable := !metadata.ResourceData.HasChangesExcept("tags")
+			patch := resourcegroupssdk.ResourceGroupPatchable{}
+
+			if metadata.ResourceData.HasChange("tags") {
+				patch.Tags = pointer.To(config.Tags)
+				patchable = patchable && len(config.Tags) > 0
+			}
+
+			if patchable {
+				if _, err := client.Update(ctx, *id, patch); err != nil {
+					return fmt.Errorf("updating %s: %+v", id, err)
+				}
+				return nil
+			}
+
 			existing, err := client.Get(ctx, *id)
 			if err != nil {
 				return fmt.Errorf("retrieving %s: %+v", id, err)

@@ -79,7 +79,7 @@ func (StorageAccountCustomerManagedKeyResource) Attributes() map[string]*plugins
 
 func (r StorageAccountCustomerManagedKeyResource) Create() sdk.ResourceFunc {
 	return sdk.ResourceFunc{
-		Timeout: 30 * time.Minute,
+		Timeout: 60 * time.Minute,
 		Func: func(ctx context.Context, metadata sdk.ResourceMetaData) error {
 			var config StorageAccountCustomerManagedKeyResourceModel
 			if err := metadata.Decode(&config); err != nil {
@@ -168,7 +168,7 @@ func (r StorageAccountCustomerManagedKeyResource) Read() sdk.ResourceFunc {
 
 func (r StorageAccountCustomerManagedKeyResource) Update() sdk.ResourceFunc {
 	return sdk.ResourceFunc{
-		Timeout: 30 * time.Minute,
+		Timeout: 60 * time.Minute,
 		Func: func(ctx context.Context, metadata sdk.ResourceMetaData) error {
 			id, err := commonids.ParseStorageAccountID(metadata.ResourceData.Id())
 			if err != nil {
@@ -187,7 +187,7 @@ func (r StorageAccountCustomerManagedKeyResource) Update() sdk.ResourceFunc {
 
 func (r StorageAccountCustomerManagedKeyResource) Delete() sdk.ResourceFunc {
 	return sdk.ResourceFunc{
-		Timeout: 30 * time.Minute,
+		Timeout: 60 * time.Minute,
 		Func: func(ctx context.Context, metadata sdk.ResourceMetaData) error {
 			id, err := commonids.ParseStorageAccountID(metadata.ResourceData.Id())
 			if err != nil {

@@ -230,6 +230,33 @@ func (StorageAccountResource) Update() sdk.ResourceFunc {
 			locks.ByID(id.ID())
 			defer locks.UnlockByID(id.ID())
 
+			// a PATCH sends only what has changed, but cannot clear a value
+			patchable := !metadata.ResourceData.HasChangesExcept("kind", "sku_name", "tags")
+			patch := storageaccounts.StorageAccountUpdateParameters{}
+
+			if metadata.ResourceData.HasChange("kind") {
+				patch.Kind = pointer.ToEnum[storageaccounts.Kind](config.Kind)
+			}
+
+			if metadata.ResourceData.HasChange("sku_name") {
+				if patch.Sku == nil {
+					patch.Sku = &storageaccounts.Sku{}
+				}
+				patch.Sku.Name = storageaccounts.SkuName(config.SkuName)
+			}
+
+			if metadata.ResourceData.HasChange("tags") {
+				patch.Tags = pointer.To(config.Tags)
+				patchable = patchable && len(config.Tags) > 0
+			}
+
+			if patchable {
+				if _, err := client.Update(ctx, *id, patch); err != nil {
+					return fmt.Errorf("updating %s: %+v", id, err)
+				}
+				return nil
+			}
+
 			existing, err := client.GetProperties(ctx, *id, storageaccounts.DefaultGetPropertiesOperationOptions())
 			if err != nil {
 				return fmt.Errorf("retrieving %s: %+v", id, err)
