@@ -4,12 +4,14 @@ use std::process::ExitCode;
 use miette::{IntoDiagnostic, Result, bail};
 
 use super::globals::Globals;
+use crate::files::text::Text;
 use crate::project;
-use crate::project::config;
+use crate::project::config::{self, ConfigFile};
 use crate::project::source::Source;
 use crate::report;
 
-const GITHUB_WORKFLOW: &str = include_str!("../../templates/ci/github.yml");
+const CHECKS: &str = include_str!("../../templates/ci/github.yml");
+const RELEASE: &str = include_str!("../../templates/ci/release.yml");
 
 /// Start a project: on the built-in samples, or on the specs of --specs
 #[derive(clap::Args)]
@@ -17,7 +19,7 @@ const GITHUB_WORKFLOW: &str = include_str!("../../templates/ci/github.yml");
 Examples:
   armsmith init my-provider                                  The samples, with all their resources
   armsmith init --specs ../azure-rest-api-specs --name az    No resources yet; see `armsmith add`
-  armsmith init --ci github                                  Also, or in a project only, a workflow")]
+  armsmith init --ci github                                  Also, or in a project only, workflows")]
 pub struct Args {
     /// The project's folder
     #[arg(default_value = ".")]
@@ -27,7 +29,7 @@ pub struct Args {
     #[arg(long, value_name = "PROVIDER", default_value = "arm", value_parser = provider_name)]
     name: String,
 
-    /// Write a workflow that runs `regen --check` on pull requests and `drift` every night
+    /// Write workflows: `regen --check` on pull requests, `drift` every night, and a release on a tag
     #[arg(long, value_name = "SYSTEM")]
     ci: Option<CiSystem>,
 }
@@ -51,12 +53,30 @@ impl Args {
             report::print(&format!("Wrote {}. Next, in its folder: {next}.\n", config::FILE_NAME))?;
         }
         if let Some(CiSystem::Github) = self.ci {
-            let workflow = ".github/workflows/armsmith.yml";
-            project::write_new(&self.dir.join(workflow), GITHUB_WORKFLOW.as_bytes())?;
+            self.write_workflows()?;
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+
+    /// One that is there has its user's settings, and stays.
+    fn write_workflows(&self) -> Result<()> {
+        let path = self.dir.join(config::FILE_NAME);
+        let file = Text::read(&path)?.map(|text| ConfigFile::parse(&path, text)).transpose()?;
+        let release = file.and_then(|file| file.config.targets.rust).map(|rust| {
+            let workspace = serde_json::Value::from(rust.output.to_string_lossy().replace('\\', "/"));
+            ("release", RELEASE.replace("\"generated\"", &workspace.to_string()))
+        });
+        for (name, text) in [("armsmith", CHECKS.to_owned())].into_iter().chain(release) {
+            let workflow = format!(".github/workflows/{name}.yml");
+            if self.dir.join(&workflow).exists() {
+                report::print(&format!("Kept {workflow}. Delete it to have it written again.\n"))?;
+                continue;
+            }
+            project::write_new(&self.dir.join(&workflow), text.as_bytes())?;
             let needs = "At its top, set ARMSMITH_GIT and ARMSMITH_REV, from which it installs armsmith.";
             report::print(&format!("Wrote {workflow}. {needs}\n"))?;
         }
-        Ok(ExitCode::SUCCESS)
+        Ok(())
     }
 
     /// A relative path is typed from the working directory, but read from the project's folder.

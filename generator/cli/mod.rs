@@ -11,6 +11,7 @@ mod gaps;
 mod globals;
 mod init;
 mod learn;
+mod package;
 mod regen;
 mod retrofit;
 mod scan;
@@ -47,6 +48,7 @@ enum Command {
     Init(init::Args),
     Add(add::Args),
     Regen(regen::Args),
+    Package(package::Args),
 
     Scan(scan::Args),
     Explain(explain::Args),
@@ -71,6 +73,7 @@ impl Cli {
             Command::Init(args) => args.run(globals),
             Command::Add(args) => args.run(globals),
             Command::Regen(args) => args.run(globals),
+            Command::Package(args) => args.run(globals),
 
             Command::Scan(args) => args.run(globals),
             Command::Explain(args) => args.run(globals),

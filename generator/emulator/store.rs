@@ -33,6 +33,8 @@ pub struct Stored {
     pub etag: Option<&'static str>,
     /// What a vault holds.
     pub items: vault::Items,
+    /// How often its first and its second access key have been made anew.
+    pub regenerations: [u32; 2],
 }
 
 impl Stored {

@@ -7,6 +7,8 @@ use crate::spec::model::{Api, Method, PathTemplate, Schema, SchemaId, Segment};
 pub struct Embedded {
     /// What a GET returns for a resource that is no descendant of the one being planned.
     foreign: FxHashSet<SchemaId>,
+    /// No ID stands for an object.
+    keeps_all: bool,
 }
 
 impl Embedded {
@@ -15,12 +17,17 @@ impl Embedded {
         let bodies = reads.filter_map(|read| Some((read.success_schema()?, is_below(&read.path, own))));
         let (children, others): (Vec<_>, Vec<_>) = bodies.partition(|(_, below)| *below);
         let is_child = |id: &SchemaId| children.iter().any(|(child, _)| child == id);
-        Self { foreign: others.into_iter().map(|(id, _)| id).filter(|id| !is_child(id)).collect() }
+        Self { foreign: others.into_iter().map(|(id, _)| id).filter(|id| !is_child(id)).collect(), keeps_all: false }
+    }
+
+    /// For a reply that may be the only place where the objects can be read.
+    pub fn none() -> Self {
+        Self { foreign: FxHashSet::default(), keeps_all: true }
     }
 
     /// Whether an ID can stand for the object. In a request it has to be one that the user can give.
     pub fn is_resource(&self, id: SchemaId, schema: &Schema, computed: bool, repeated: bool) -> bool {
-        let Some(own_id) = schema.property("id") else { return false };
+        let Some(own_id) = schema.property("id").filter(|_| !self.keeps_all) else { return false };
         // Not by `x-ms-azure-resource`, which comes and goes with no change on the wire.
         let has = |name| schema.property(name).is_some();
         let (is_named, has_properties) = (has("name") && (has("type") || has("etag")), has("properties"));

@@ -130,7 +130,7 @@ impl<'a> Writer<'a> {
     }
 }
 
-fn literal(text: &str) -> Result<String, NoId> {
+pub fn literal(text: &str) -> Result<String, NoId> {
     if matches!(text, "" | "." | "..") {
         return Err(NoId::BadSegment(text.to_owned()));
     }

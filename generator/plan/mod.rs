@@ -1,5 +1,6 @@
 //! Turns what is known about a resource type into a Terraform resource. It knows no target language.
 
+mod action;
 mod attribute;
 mod body;
 pub mod compare;
@@ -34,6 +35,7 @@ mod union;
 mod usage;
 mod values;
 
+pub use action::{ActionPlan, actions};
 pub use attribute::{Attribute, IdentityBlock, KeyBlock, Presence, Role, Type, Validator};
 pub use item::plan_item;
 pub use moves::{moves, returns};

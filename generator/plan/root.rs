@@ -15,7 +15,7 @@ pub const MOST_ATTRIBUTES: usize = 5000;
 pub const DEEPEST_PATH: usize = 24;
 
 /// Terraform's own arguments and blocks, and those that mean the same on each of our resources.
-const RESERVED: &[&str] = &[
+pub const RESERVED: &[&str] = &[
     "connection",
     "count",
     "depends_on",

@@ -1,5 +1,6 @@
 //! A project on disk: its configuration, its lock and its generated files.
 
+mod actions;
 mod add;
 mod changes;
 pub mod config;
@@ -9,6 +10,7 @@ mod history;
 mod init;
 pub mod lock;
 mod news;
+pub mod package;
 mod patches;
 mod planning;
 mod problem;

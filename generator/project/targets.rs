@@ -39,14 +39,14 @@ impl Project {
         let mut outputs = Vec::new();
         if let Some(rust) = &self.config().targets.rust {
             let plans = planned.iter().filter_map(Planned::plan).sorted_by_key(|plan| &plan.name).collect_vec();
-            let files = rust::emit(&self.absolute_root()?, rust, &plans, specs)?;
-            let (bindings, problems) = Default::default();
+            let (actions, problems) = super::actions::plan(planned, specs);
+            let files = rust::emit(&self.absolute_root()?, rust, &plans, &actions, specs)?;
             outputs.push(Output {
                 target: Target::Rust,
                 folder: rust.output.clone(),
                 files,
                 generated: plans.len(),
-                bindings,
+                bindings: BTreeMap::new(),
                 problems,
             });
         }

@@ -37,7 +37,7 @@ pub(super) fn of_blocked(planned: &Planned, resource: &Resource, specs: &Specs) 
     Some(problem(planned.name, &planned.setting, &cause))
 }
 
-fn unmet(needs: &Needs, specs: &Specs) -> Option<String> {
+pub(super) fn unmet(needs: &Needs, specs: &Specs) -> Option<String> {
     let (origin, reference, cause) = needs.unmet()?;
     Some(format!("{cause} ({}:{} refers to `{reference}`)", origin.file, specs.locator().line(origin)))
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use miette::Result;
 use serde_json::{Value, json};
 
-use super::{Subject, names, render};
+use super::{Subject, render};
 use crate::emulator::{OBJECT_ID, TENANT_ID};
 use crate::files::File;
 use crate::plan::example::hcl::{self, Body};
@@ -84,7 +84,7 @@ pub fn files(subject: &Subject, parent: Option<&Subject>) -> Result<[File; 2]> {
 
     declared.extend([test.resource.declare("resource", name, "test"), data.declare("data", name, "test")]);
     let blocks = test.variables.into_iter().unique().chain(declared).collect();
-    let module = Module { provider: subject.provider, source: names::provider_source(subject.provider), blocks };
+    let module = Module { provider: subject.provider, source: subject.source.clone(), blocks };
     Ok([
         File::generated(format!("acceptance/{}/main.tf", plan.name), render(&module)?),
         File::generated(format!("acceptance/{}/main.tftest.hcl", plan.name), render(&Runs(&test.runs))?),

@@ -1,6 +1,7 @@
 //! The `rust` target: a Cargo workspace that builds a Terraform provider.
 
 mod acceptance;
+mod action;
 mod blocks;
 mod docs;
 mod generated_tests;
@@ -10,6 +11,7 @@ mod resource;
 mod syntax;
 mod workspace;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use askama::Template;
@@ -18,11 +20,12 @@ use miette::{IntoDiagnostic, Result, WrapErr};
 use rayon::prelude::*;
 use serde::Deserialize;
 
+use self::docs::Catalog;
 pub use self::names::{provider_source, terraform_type};
 pub use self::workspace::emitted_moves;
 use crate::files::{File, HEADER};
 use crate::plan::example::{Example, Examples, Instance};
-use crate::plan::{NestedItem, ResourcePlan};
+use crate::plan::{ActionPlan, ResourcePlan};
 use crate::report::one_line;
 use crate::spec::read::Specs;
 
@@ -32,6 +35,8 @@ pub struct RustTarget {
     /// The provider's name: lower-case letters and digits.
     pub name: String,
     pub output: PathBuf,
+    source: Option<String>,
+    version: Option<String>,
     /// A folder with the runtime's source, to use in place instead of a copy.
     pub runtime: Option<PathBuf>,
     /// Crates for the hooks, as in a `Cargo.toml`.
@@ -39,14 +44,40 @@ pub struct RustTarget {
     pub dependencies: toml::Table,
 }
 
-/// Every file of the provider. `root` is the project's folder, and `specs` is read for examples.
-pub fn emit(root: &Path, target: &RustTarget, plans: &[&ResourcePlan], specs: &Specs) -> Result<Vec<File>> {
-    let per_resource = plans.par_iter().map(|plan| {
-        let subject = |plan| Subject::new(&target.name, plan, Examples::load(plan, specs));
-        let is_parent =
-            |other: &&ResourcePlan, item: &NestedItem| other.item.is_none() && other.type_name == item.parent_type;
-        let parent = plan.item.as_ref().and_then(|item| plans.iter().copied().find(|other| is_parent(other, item)));
-        subject(plan).files(parent.map(subject).as_ref()).wrap_err_with(|| format!("cannot emit {}", plan.type_name))
+impl RustTarget {
+    /// The address that configurations give for the provider.
+    pub fn source(&self) -> String {
+        self.source.clone().unwrap_or_else(|| provider_source(&self.name))
+    }
+
+    pub fn version(&self) -> &str {
+        self.version.as_deref().unwrap_or("0.1.0")
+    }
+
+    /// The name of the provider's package and program.
+    pub fn binary(&self) -> String {
+        format!("terraform-provider-{}", self.name)
+    }
+}
+
+/// Every file of the provider. `root` is the project's folder, and `specs` is read for examples. Each action comes
+/// with the name of its resource.
+pub fn emit(
+    root: &Path,
+    target: &RustTarget,
+    plans: &[&ResourcePlan],
+    actions: &[(&str, ActionPlan)],
+    specs: &Specs,
+) -> Result<Vec<File>> {
+    let actions: HashMap<_, _> = actions.iter().map(|(owner, action)| (*owner, action)).into_group_map();
+    let subjects = plans
+        .par_iter()
+        .map(|plan| Subject::new(target, plan, actions.get(plan.name.as_str()).cloned().unwrap_or_default(), specs));
+    let subjects: Vec<_> = subjects.collect();
+    // Of several of one type, the first stands for it.
+    let catalog: Catalog = subjects.iter().rev().map(|subject| (&subject.plan.type_name, subject)).collect();
+    let per_resource = subjects.par_iter().map(|subject| {
+        subject.files(&catalog, specs).wrap_err_with(|| format!("cannot emit {}", subject.plan.type_name))
     });
     let per_resource: Vec<_> = per_resource.collect::<Result<_>>()?;
     Ok(workspace::files(root, target, plans)?.into_iter().chain(per_resource.into_iter().flatten()).collect())
@@ -55,32 +86,51 @@ pub fn emit(root: &Path, target: &RustTarget, plans: &[&ResourcePlan], specs: &S
 /// One resource, with what its files have in common.
 struct Subject<'a> {
     provider: &'a str,
+    source: String,
     plan: &'a ResourcePlan,
+    actions: Vec<&'a ActionPlan>,
     /// As in a configuration: `arm_eventhub_namespace`.
     terraform_type: String,
     types: names::Types,
     examples: Vec<Example>,
-    /// What the docs and the acceptance tests show.
+    /// What the tests use.
     instance: Instance,
+    /// What the pages show.
+    plain: Instance,
 }
 
 impl<'a> Subject<'a> {
-    fn new(provider: &'a str, plan: &'a ResourcePlan, examples: Examples) -> Self {
-        let (terraform_type, types) = (terraform_type(provider, plan), names::Types::new(plan));
-        Self { provider, plan, terraform_type, types, instance: examples.best(plan), examples: examples.usable }
+    fn new(target: &'a RustTarget, plan: &'a ResourcePlan, actions: Vec<&'a ActionPlan>, specs: &Specs) -> Self {
+        let examples = Examples::load(plan, specs);
+        Self {
+            provider: &target.name,
+            source: target.source(),
+            plan,
+            actions,
+            terraform_type: terraform_type(&target.name, plan),
+            types: names::Types::new(plan),
+            instance: examples.best(plan),
+            plain: examples.plainest(plan),
+            examples: examples.usable,
+        }
     }
 
-    /// `parent` is that of a nested item, if the provider has it too.
-    fn files(&self, parent: Option<&Subject>) -> Result<Vec<File>> {
+    fn files(&self, catalog: &Catalog, specs: &Specs) -> Result<Vec<File>> {
         let module = format!("services/{}/src/{}", self.plan.service, names::module(&self.plan.name));
         let mut files = vec![
             File::generated(format!("{module}.rs"), resource::module(self)),
             File::generated(format!("{module}/tests.rs"), generated_tests::module(self)),
         ];
-        files.extend(docs::files(self)?);
+        files.extend(docs::files(self, catalog)?);
+        for action in &self.actions {
+            let path = format!("{module}/{}.rs", names::action_module(&action.suffix));
+            files.push(File::generated(path, action::module(action)));
+            files.extend(docs::action_pages(self, action, specs)?);
+        }
         // An item's setting can't be made without that item, which has a test of its own.
         if self.plan.item.is_none() || !self.plan.setting {
-            files.extend(acceptance::files(self, parent)?);
+            let parent = self.plan.item.as_ref().and_then(|item| catalog.get(&item.parent_type));
+            files.extend(acceptance::files(self, parent.copied())?);
         }
         Ok(files)
     }

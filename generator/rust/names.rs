@@ -6,6 +6,7 @@ use std::ops::Index;
 use heck::{ToShoutySnakeCase, ToUpperCamelCase};
 use json_patch::jsonptr::Token;
 
+use crate::files::is_device_name;
 use crate::plan::{ObjectId, ResourcePlan};
 use crate::spec::model::{PropertyPath, Step};
 
@@ -14,11 +15,7 @@ const RESERVED_TYPES: &str = "Attribute BTreeMap Body Default Fields IdError IdF
     Json KeyForm KeyRemoval KeyShape KeySwitch KeyVersion Model NestedItem None Ok Option Parameter Reference Reply \
     Resource ResourceModel Result Route Self SoftDelete Some String Type Validator Vec";
 
-pub(super) fn provider_binary(provider: &str) -> String {
-    format!("terraform-provider-{provider}")
-}
-
-/// The address that configurations give as the provider's `source`. No registry answers at it.
+/// The provider's `source` unless the project gives one. No registry answers at it.
 pub fn provider_source(provider: &str) -> String {
     format!("localhost/armsmith/{provider}")
 }
@@ -51,6 +48,11 @@ pub(super) fn field(name: &str) -> String {
 pub(super) fn module(name: &str) -> String {
     let suffix = if name == "lib" || name == "main" || is_keyword(name) { "_" } else { "" };
     format!("{name}{suffix}")
+}
+
+/// The module of an action, beside its resource's tests.
+pub(super) fn action_module(suffix: &str) -> String {
+    if suffix == "tests" || is_device_name(suffix) { format!("{suffix}_") } else { module(suffix) }
 }
 
 /// The constant that has the identity's shape.

@@ -23,7 +23,10 @@ pub fn module(subject: &Subject) -> String {
     let objects = plan.objects.iter().enumerate();
     let models = objects.map(|(index, object)| model::declaration(&types[ObjectId(index)], object, types));
     let tests = "#[cfg(test)]\nmod tests;\n".to_owned();
-    source_file(head.into_iter().chain(blocks::constants(plan, types)).chain(models).chain([tests]))
+    let actions: String =
+        subject.actions.iter().map(|it| format!("pub mod {};\n", names::action_module(&it.suffix))).collect();
+    let modules = [actions, tests].into_iter().filter(|lines| !lines.is_empty());
+    source_file(head.into_iter().chain(blocks::constants(plan, types)).chain(models).chain(modules))
 }
 
 fn model_impl(model: &str) -> String {
@@ -32,7 +35,7 @@ fn model_impl(model: &str) -> String {
     format!("{head}\n    const RESOURCE: &Resource = &RESOURCE;\n}}\n")
 }
 
-fn definition(Subject { plan, types, .. }: &Subject) -> Expr {
+fn definition(Subject { plan, types, actions, .. }: &Subject) -> Expr {
     // Without `..`, so that a new flag of the plan has to be handled here.
     let ResourcePlan {
         name,
@@ -76,6 +79,10 @@ fn definition(Subject { plan, types, .. }: &Subject) -> Expr {
         flag("bare_not_found", *bare_not_found),
         list("parameters", fixed_parameters.iter().map(fixed_parameter).chain(parameter_arguments(plan)).collect()),
         list("moved", moved.iter().map(|Move { from, to }| call("", [text(from), text(to)])).collect()),
+        list(
+            "actions",
+            actions.iter().map(|it| atom(format!("&{}::ACTION", names::action_module(&it.suffix)))).collect(),
+        ),
         soft_delete.as_ref().map(self::soft_delete),
         item.as_ref().map(|item| nested(item, operations.create.method)),
     ])
@@ -107,7 +114,7 @@ fn fixed_parameter(FixedParameter { method, location, name, value }: &FixedParam
     record(kind, [("method", text(method.to_string())), ("name", text(name)), ("value", text(value))])
 }
 
-fn parameter_arguments(plan: &ResourcePlan) -> impl Iterator<Item = Expr> {
+pub fn parameter_arguments(plan: &ResourcePlan) -> impl Iterator<Item = Expr> {
     plan.parameter_arguments().map(|(attribute, method, name)| {
         let default = attribute.default.as_ref().and_then(|default| default.as_str()).unwrap_or_default();
         let fields =

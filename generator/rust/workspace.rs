@@ -35,6 +35,7 @@ struct Workspace<'a> {
     name: &'a str,
     binary: String,
     source: String,
+    version: &'a str,
     runtime: &'a str,
     services: Vec<Service<'a>>,
     /// Those of the hooks, as lines of a manifest.
@@ -125,8 +126,9 @@ impl<'a> Workspace<'a> {
         let service = |(folder, resources)| Service { folder, package: names::package(name, folder), resources };
         Self {
             name,
-            binary: names::provider_binary(name),
-            source: names::provider_source(name),
+            binary: target.binary(),
+            source: target.source(),
+            version: target.version(),
             runtime: if target.runtime.is_some() { IN_PLACE } else { VENDORED },
             services: by_service.into_iter().map(service).collect(),
             dependencies: Vec::new(),

@@ -35,6 +35,7 @@ pub use identity::{Identity, IdentityIds, IdentityShape};
 pub use item::{NestedItem, Route};
 pub use key::{KeyForm, KeyRemoval, KeyShape, KeySwitch, KeyVersion};
 pub use key_url::KeyUrl;
+pub use lookup::Action;
 pub use model::{Field, Json, Literal, Model, Reference};
 pub use provider::Provider;
 pub use resource::{Parameter, Resource, ResourceModel, SoftDelete};

@@ -62,6 +62,11 @@ impl Provider {
                     catalog.resources.insert(format!("{name}_{}", block.name), Arc::new(companion));
                 }
             }
+            for &action in subject.resource.actions {
+                let (name, lookup) = (format!("{}_{}", self.name, action.resource.name), Arc::new(action));
+                catalog.data_sources.insert(name.clone(), lookup.clone());
+                catalog.ephemeral_resources.insert(name, lookup);
+            }
             let is_secret =
                 subject.resource.item.is_some() && subject.resource.attributes.iter().any(|it| it.sensitive);
             let kind: Arc<dyn Lifecycle> = match subject.resource.item {

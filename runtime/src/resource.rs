@@ -3,6 +3,7 @@
 use crate::hooks::Operation;
 use crate::id::IdFormat;
 use crate::item::NestedItem;
+use crate::lookup::Action;
 use crate::model::{self, Json, Literal, Model, Reply};
 use crate::schema::Attribute;
 use crate::value::Value;
@@ -31,6 +32,7 @@ pub struct Resource {
     pub(crate) is_container: bool,
     pub(crate) bare_not_found: bool,
     pub(crate) parameters: &'static [Parameter],
+    pub(crate) actions: &'static [&'static Action],
     pub(crate) soft_delete: Option<&'static SoftDelete>,
     pub(crate) item: Option<&'static NestedItem>,
     constants: &'static [(&'static str, Literal)],
@@ -91,6 +93,7 @@ impl Resource {
             is_container: false,
             bare_not_found: false,
             parameters: &[],
+            actions: &[],
             soft_delete: None,
             item: None,
             constants: M::CONSTANTS,
@@ -172,6 +175,11 @@ impl Resource {
 
     pub const fn parameters(mut self, parameters: &'static [Parameter]) -> Self {
         self.parameters = parameters;
+        self
+    }
+
+    pub const fn actions(mut self, actions: &'static [&'static Action]) -> Self {
+        self.actions = actions;
         self
     }
 

@@ -8,6 +8,7 @@ mod following;
 mod history;
 mod nothing_lost;
 mod ordinary_files;
+mod package;
 mod regen;
 mod sources;
 mod terraform;

@@ -1,6 +1,8 @@
 //! The README's commands, run as printed, and the manual's links.
 
 #[cfg(unix)]
+mod guide;
+#[cfg(unix)]
 mod terraform;
 
 use std::fs;
@@ -8,8 +10,12 @@ use std::fs;
 use crate::support::repository;
 
 fn blocks(language: &str) -> Vec<String> {
-    let readme = fs::read_to_string(repository().join("README.md")).unwrap().replace('\r', "");
-    let fenced = readme.split("```").skip(1).step_by(2);
+    blocks_of("README.md", language)
+}
+
+fn blocks_of(page: &str, language: &str) -> Vec<String> {
+    let text = fs::read_to_string(repository().join(page)).unwrap().replace('\r', "");
+    let fenced = text.split("```").skip(1).step_by(2);
     fenced.filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n')).map(str::to_owned).collect()
 }
 

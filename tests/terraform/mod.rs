@@ -4,6 +4,7 @@
 mod harness;
 
 mod acceptance;
+mod actions;
 mod azurerm;
 mod credentials;
 mod encryption;
@@ -15,6 +16,7 @@ mod lifecycle;
 mod lists;
 mod logs;
 mod moving;
+mod pages;
 mod recipes;
 mod safety;
 mod secrets;

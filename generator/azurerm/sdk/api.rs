@@ -87,6 +87,7 @@ fn resource_type(type_name: &TypeName, body: SchemaId) -> ResourceType {
         skip_url_encoding: false,
     };
     let put = Operation {
+        description: Default::default(),
         origin: Origin::default(),
         method: Method::Put,
         path: template.clone(),

@@ -50,9 +50,9 @@ pub fn resource(target: &Target, body: &mut Value) {
     }
 }
 
-/// A made-up result of an action on `id`.
-pub fn result(api: &Api, schema: SchemaId, id: &ResourceId) -> Value {
-    Filler { api, id }.invent(schema, "result", DEPTH).unwrap_or(json!({}))
+/// A made-up value for a member called `name`, in something about `id`.
+pub fn invented(api: &Api, schema: SchemaId, name: &str, id: &ResourceId) -> Option<Value> {
+    Filler { api, id }.invent(schema, name, DEPTH)
 }
 
 struct Filler<'a> {

@@ -1,5 +1,6 @@
 //! Resource Manager: reading, listing, writing and deleting any resource type of the specs.
 
+mod actions;
 mod children;
 mod fill;
 mod identity;
@@ -79,12 +80,7 @@ impl Emulator {
         match request.method.as_str() {
             "GET" if !id.has_name() => Ok(self.list(request, id, version)),
             "GET" => Err(id.not_found()),
-            "POST" => {
-                let subject = id.prefix(id.segments().len().saturating_sub(1));
-                self.store.get(&subject).ok_or_else(|| subject.not_found())?;
-                let result = operation.success_schema().map(|schema| fill::result(&api, schema, &subject));
-                Ok(result.map_or(Reply::empty(200), |result| Reply::json(200, result)))
-            }
+            "POST" => self.act(request, id, &api, &operation),
             _ => Err(Refusal::not_emulated(request)),
         }
     }

@@ -6,6 +6,7 @@ pub mod hcl;
 mod id;
 pub mod invent;
 mod key_url;
+pub mod plain;
 mod read;
 mod repair;
 mod write;

@@ -36,7 +36,7 @@ fn is_missing(attribute: &Attribute, object: &Object, state: &State) -> bool {
         }
 }
 
-fn elements<'a>(kind: &Type, value: &'a mut Value) -> Vec<&'a mut Value> {
+pub(super) fn elements<'a>(kind: &Type, value: &'a mut Value) -> Vec<&'a mut Value> {
     match (kind, value) {
         (Type::Map(_), Value::Object(members)) => members.values_mut().collect(),
         (_, Value::Array(items)) => items.iter_mut().collect(),

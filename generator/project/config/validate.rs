@@ -6,6 +6,7 @@ use super::{Config, Setting};
 use crate::azurerm::regen::AzurermTarget;
 use crate::files::is_device_name;
 use crate::knowledge::{ItemOperations, Overrides};
+use crate::rust::RustTarget;
 use crate::spec::model::TypePatterns;
 
 /// Leaves room for a prefix and an extension within the 255 bytes of a file name.
@@ -25,6 +26,7 @@ pub fn check(config: &Config) -> Result<(), Fault> {
     if let Some(rust) = &config.targets.rust {
         let message = format!("`{}` cannot name a provider", rust.name.escape_debug());
         require(is_provider_name(&rust.name), Setting::new(&["targets", "rust", "name"]), message, PROVIDER_NAME_RULE)?;
+        check_release(rust)?;
     }
     if let Some(AzurermTarget { provider, output, sdk, .. }) = &config.targets.azurerm {
         let is_whole = matches!((provider, output, sdk), (Some(_), None, None) | (None, Some(_), Some(_)));
@@ -96,6 +98,33 @@ pub fn check(config: &Config) -> Result<(), Fault> {
         }
     }
     Ok(())
+}
+
+fn check_release(rust: &RustTarget) -> Result<(), Fault> {
+    let setting = |key| Setting::new(&["targets", "rust", key]);
+    let is_number = |text: &str| text.parse::<u32>().is_ok_and(|number| number.to_string() == text);
+    let is_label = |text: &str| text.split('-').all(is_word);
+
+    let version = rust.version();
+    let (numbers, labels) = version.split_once('-').map_or((version, None), |(start, rest)| (start, Some(rest)));
+    let is_version = numbers.split('.').count() == 3
+        && numbers.split('.').all(is_number)
+        && labels.is_none_or(|labels| labels.split('.').all(is_label));
+    let help = "Give three numbers and no `v`, as in `1.2.0` or `1.2.0-beta.1`.";
+    require(is_version, setting("version"), format!("`{}` is not a version", version.escape_debug()), help)?;
+
+    let source = rust.source();
+    let is_host = |host: &str| {
+        let (name, port) = host.split_once(':').unwrap_or((host, "443"));
+        name.split('.').all(is_label) && port.parse::<u16>().is_ok()
+    };
+    let is_source = match source.split('/').collect::<Vec<_>>()[..] {
+        [namespace, name] => is_label(namespace) && name == rust.name,
+        [host, namespace, name] => is_host(host) && is_label(namespace) && name == rust.name,
+        _ => false,
+    };
+    let help = "Give `NAMESPACE/NAME` or `HOST/NAMESPACE/NAME` in lower case, where NAME is the target's `name`.";
+    require(is_source, setting("source"), format!("`{}` is not this provider's address", source.escape_debug()), help)
 }
 
 fn check_overrides(overrides: &Overrides, entry: &Setting) -> Result<(), Fault> {

@@ -46,6 +46,8 @@ pub struct Operation {
     pub method: Method,
     pub path: Arc<PathTemplate>,
     pub id: Option<String>,
+    /// Only that of a POST is kept, where it tells what the action does.
+    pub description: ArcStr,
     pub tags: Vec<CompactString>,
     /// The operation's own in the spec's order, then those of its path. The body is one of them.
     pub parameters: Vec<Arc<Parameter>>,

@@ -65,6 +65,7 @@ impl<'s, 'd> Operations<'s, 'd> {
             method,
             path: path.clone(),
             id: node.text("operationId").map(str::to_owned),
+            description: if method == Method::Post { node.description() } else { Default::default() },
             tags: tags.filter_map(Json::as_str).map(Into::into).collect(),
             parameters,
             responses: self.responses(node, dialect),

@@ -31,19 +31,26 @@ impl Pages {
         let response = response.success()?;
         let fault = |problem: &str| response.traced(Error::new(format!("{call} {problem}.")));
         let entries = entries(&response.body).ok_or_else(|| fault("answered without a list"))?;
-        let Some(link) = next_link(&response.body) else { return Ok(entries) };
+        self.follow(call, &response.body).map_err(fault)?;
+        Ok(entries)
+    }
+
+    /// Takes note of a page's link to the next. The error says what is wrong with it.
+    pub fn follow(&mut self, call: &Call, page: &Json) -> Result<(), &'static str> {
+        self.next = None;
+        let Some(link) = next_link(page) else { return Ok(()) };
         // A token goes only to the host that it was meant for.
         let next = call.url.join(link).ok().filter(|next| next.origin() == self.first.origin());
-        let mut next = next.ok_or_else(|| fault("names a next page on another host"))?;
+        let mut next = next.ok_or("names a next page on another host")?;
         let version = |url: &Url| url.query_pairs().into_owned().find(|(name, _)| name == "api-version");
         if version(&next).is_none() {
             next.query_pairs_mut().extend_pairs(version(&self.first));
         }
         if !self.seen.insert(next.clone()) {
-            return Err(fault("names a next page that has been read already"));
+            return Err("names a next page that has been read already");
         }
         self.next = Some(next);
-        Ok(entries)
+        Ok(())
     }
 }
 

@@ -1,11 +1,13 @@
 //! What only reads: data sources and ephemeral resources.
 
+mod action;
 mod client_config;
 mod existing;
 mod listing;
 
 use async_trait::async_trait;
 
+pub use action::Action;
 pub(crate) use client_config::ClientConfig;
 pub(crate) use existing::Existing;
 pub(crate) use listing::Listing;

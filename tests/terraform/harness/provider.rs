@@ -49,6 +49,16 @@ type = "Microsoft.Consumption/budgets"
 api_version = "2023-05-01"
 name = "budget"
 
+[[resource]]
+type = "Microsoft.Web/sites"
+api_version = "2024-04-01"
+name = "web_site"
+
+[[resource]]
+type = "Microsoft.ServiceBus/namespaces/authorizationRules"
+api_version = "2021-11-01"
+name = "servicebus_namespace_authorization_rule"
+
 [[item]]
 name = "managed_hsm_key"
 api_version = "7.5"

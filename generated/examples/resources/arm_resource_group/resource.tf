@@ -3,8 +3,4 @@
 resource "arm_resource_group" "example" {
   name     = "example"
   location = "westeurope"
-
-  tags = {
-    team = "platform"
-  }
 }

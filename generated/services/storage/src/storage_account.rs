@@ -18,7 +18,8 @@ pub static RESOURCE: Resource =
             "/properties/supportsHttpsTrafficOnly",
             "/sku",
             "/tags",
-        ]);
+        ])
+        .actions(&[&list_keys::ACTION]);
 
 impl ResourceModel for StorageAccount {
     const RESOURCE: &Resource = &RESOURCE;
@@ -155,6 +156,8 @@ model! {
         value: String = required("/value").doc("An IPv4 address or CIDR range."),
     }
 }
+
+pub mod list_keys;
 
 #[cfg(test)]
 mod tests;

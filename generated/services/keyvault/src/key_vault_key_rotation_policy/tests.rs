@@ -49,3 +49,16 @@ fn arguments_round_trip_and_null_is_absent() {
     assert_round_trip(&RESOURCE, &state, &body);
     assert_null_is_absent(&RESOURCE, &body);
 }
+
+#[test]
+fn example_rotate_a_key() {
+    let configuration = json!({
+        "attributes": {"expiry_time": "P2Y"},
+        "lifetime_actions": [{"action": {"type": "Rotate"}, "trigger": {"time_after_create": "P1Y"}}],
+    });
+    let example = json!({
+        "attributes": {"expiryTime": "P2Y"},
+        "lifetimeActions": [{"action": {"type": "Rotate"}, "trigger": {"timeAfterCreate": "P1Y"}}],
+    });
+    assert_sends_example(&RESOURCE, &configuration, &example, &[]);
+}
