@@ -21,6 +21,8 @@ pub enum Refusal {
     GoName { service: String, name: String },
     #[error("`azurerm.variants` has `{0}`, which is no variant of the type")]
     UnknownVariant(String),
+    #[error("`azurerm.parent` is `{0}`, but it has no argument for a parent's ID, or another argument of that name")]
+    ParentArgument(String),
     /// The provider's files have no place for its client.
     #[error("{0}")]
     Client(Report),
@@ -67,7 +69,10 @@ pub enum Refusal {
 impl Refusal {
     /// Whether the configuration has to change, rather than the spec or the SDK.
     pub fn is_misconfiguration(&self) -> bool {
-        matches!(self, Self::NameTaken { .. } | Self::NameTwice { .. } | Self::UnknownVariant(_))
+        matches!(
+            self,
+            Self::NameTaken { .. } | Self::NameTwice { .. } | Self::UnknownVariant(_) | Self::ParentArgument(_)
+        )
     }
 }
 

@@ -110,9 +110,27 @@ fn a_child_takes_its_folder_category_parent_argument_and_lock_from_its_relatives
     project.run(&["regen"]).exits(0);
     assert!(source().contains("\"chosen_id\": {") && !source().contains("space_id"), "{}", source());
 
+    project.configure(&support::samples(), &(resource(HUB, "stream_hub") + "azurerm.parent = \"name\"\n"));
+    assert!(project.run(&["regen"]).exits(2).stderr.contains("`azurerm.parent` is `name`"));
+
     project.configure(&support::samples(), "");
     project.run(&["regen"]).exits(0);
     assert!(!project.read("internal/services/streams/registration.go").contains("StreamHub"));
+}
+
+#[test]
+#[ignore = "needs go, for the SDK's source"]
+fn a_service_whose_client_is_the_sdks_own_serves_that_version() {
+    const CLIENTS: &str = "internal/clients/client.go";
+    let project = checkout();
+    project.edit("internal/services/streams/client/client.go", "type Client struct {\n}\n", "");
+    let import = "\teventhub_v2024 \"github.com/hashicorp/go-azure-sdk/resource-manager/eventhub/2024-01-01\"\n";
+    project.edit(CLIENTS, "import (\n", &format!("import (\n{import}"));
+    project.edit(CLIENTS, "type Client struct {\n", "type Client struct {\n\tStreams *eventhub_v2024.Client\n");
+    project.configure(&support::samples(), &resource(HUB, "stream_hub"));
+    project.run(&["regen"]).exits(0);
+    let source = project.read("internal/services/streams/stream_hub_resource.go");
+    assert!(source.contains("client := metadata.Client.Streams.EventHubs\n"), "{source}");
 }
 
 #[test]

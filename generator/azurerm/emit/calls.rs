@@ -66,14 +66,13 @@ impl Source<'_> {
     }
 
     /// Takes the ancestor's lock, if writes take turns under one, and then perhaps the resource's own.
-    pub fn locks(&self, own: bool) -> Code {
+    pub fn locks(&self, mut own: bool) -> Code {
         let held = |kind: &str, key: Vec<Expr>| {
             let [lock, unlock] = ["", "Unlock"].map(|verb| Expr::from(format!("locks.{verb}{kind}")).call(key.clone()));
             code![Stmt::Expr(lock), Stmt::Expr(Expr::Source(format!("defer {unlock}")))]
         };
         let (segments, whole) = (self.binding.id.segments(), call!(var("id").dot("ID")));
         let mut code = Code::default();
-        let mut own = own;
         if let Some(lock) = &self.lock {
             let ancestor = &segments[..lock.length];
             let (declared, id) = if lock.length == segments.len() {

@@ -24,7 +24,7 @@ use self::wiring::Wiring;
 use crate::azurerm::emit::code::Package;
 use crate::azurerm::emit::imports;
 use crate::azurerm::schema::{self, Form, Resource, Selector, Variant};
-use crate::azurerm::sdk::{Binding, Query, Sdk};
+use crate::azurerm::sdk::{Binding, MODULE, Query, Sdk};
 use crate::azurerm::{Refusal, Warning};
 use crate::files::File;
 use crate::knowledge::{Knowledge, ResourceConfig};
@@ -111,7 +111,12 @@ pub fn emit(
         match found {
             Ok((query, mut binding)) => {
                 binding.parent_argument = input.parent_argument(&binding, inputs, &relatives);
-                bound.push(Bound { input, service: input.service(&provider, &relatives, &wiring), query, binding });
+                bound.push(Bound {
+                    input,
+                    service: input.service(&binding, &provider, &relatives, &wiring),
+                    query,
+                    binding,
+                });
             }
             Err(cause) => refused.push((input, None, cause)),
         }
@@ -179,10 +184,14 @@ impl Input<'_> {
     }
 
     /// The folder of its relatives, unless it has been generated in the namespace's own.
-    fn service(&self, provider: &Provider, relatives: &Relatives, wiring: &Wiring) -> String {
+    fn service(&self, binding: &Binding, provider: &Provider, relatives: &Relatives, wiring: &Wiring) -> String {
         let is_settled =
             provider.resource(self.name()).iter().any(|it| it.is_generated && it.service == self.plan.service);
-        let related = || relatives.service(&self.plan.type_name).filter(|it| !is_settled && wiring.takes_clients(it));
+        let package = format!("{MODULE}/{}", binding.package);
+        let has_client = |service: &str| {
+            wiring.takes_clients(service) || wiring.within_meta_client(&package, &binding.client).is_some()
+        };
+        let related = || relatives.service(&self.plan.type_name).filter(|&it| !is_settled && has_client(it));
         self.config.azurerm.service.as_deref().or_else(related).unwrap_or(&self.plan.service).to_owned()
     }
 
@@ -235,6 +244,12 @@ impl<'a> Candidate<'a> {
         let mut selector = Selector::new(&self.form.plan, &input.config.overrides);
         selector.avoid(names.stems(service).iter().cloned());
         let mut resource = Resource::new(&mut selector, query, binding, &self.name)?;
+        let is_distinct = resource.address.arguments.iter().map(|argument| &argument.name).all_unique();
+        if let Some(name) = &input.config.azurerm.parent
+            && (resource.address.parent().is_none() || !is_distinct)
+        {
+            return Err(Refusal::ParentArgument(name.clone()));
+        }
         resource.variant = self.variant.as_ref();
         let no_data_source = names.take(&input.config.name, service, &mut resource)?;
 

@@ -62,12 +62,13 @@ impl Provider {
             lines.filter_map(|line| CONSTANT.captures(line)).map(|it| (it[1].to_owned(), it[2].to_owned())).collect()
         };
         let own_constants = services.iter().map(|files| constants(files)).collect_vec();
-        let all_constants: HashMap<_, _> = own_constants.iter().flatten().collect();
+        let all_constants: HashMap<_, _> =
+            own_constants.iter().flatten().map(|(constant, name)| (constant.as_str(), name)).collect();
 
         let mut provider = Self::default();
         for (files, own) in services.iter().zip(&own_constants) {
             provider.add(files, |written| match written.split_once('.') {
-                Some((_, foreign)) => all_constants.get(&foreign.to_owned()).map(|name| (*name).clone()),
+                Some((_, foreign)) => all_constants.get(foreign).map(|name| (*name).clone()),
                 None => written.strip_prefix("\"azurerm_").map(str::to_owned).or_else(|| own.get(written).cloned()),
             });
         }

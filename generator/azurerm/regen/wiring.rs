@@ -86,11 +86,22 @@ impl<'a> Wiring<'a> {
         })
     }
 
+    /// The way to a client within the SDK's own client for a whole API version, if the provider has that.
+    pub fn within_meta_client(&self, package: &str, client: &str) -> Option<String> {
+        let (file, (version, _)) = (self.read(CLIENTS).ok()??, package.rsplit_once('/')?);
+        let import = file.imports().find(|import| import.path == version)?;
+        let meta = TypeRef { package: Some(import.name), name: "Client" };
+        let fields = struct_body(&file, "Client")?.parent()?.struct_fields();
+        let field = fields.iter().find(|field| TypeRef::of(field.type_node) == Some(meta))?;
+        Some(format!("{}.{}", field.name, client.strip_suffix("Client")?))
+    }
+
     /// Gives a service a client of the SDK, and returns the way to it from the provider's clients.
     pub fn client(&mut self, service: &str, package: &Import, client: &str) -> Result<String> {
         let key = [service, &package.path, client].map(str::to_owned);
         if !self.clients.contains_key(&key) {
-            let way = self.add_client(service, package, client)?;
+            let ready = self.within_meta_client(&package.path, client).filter(|_| !self.takes_clients(service));
+            let way = ready.map_or_else(|| self.add_client(service, package, client), Ok)?;
             self.clients.insert(key.clone(), way);
         }
         Ok(self.clients[&key].clone())

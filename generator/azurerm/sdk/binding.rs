@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
-use miette::{Result, miette};
+use miette::Result;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -169,13 +169,12 @@ impl Binding {
             variants: BTreeMap::new(),
             models: Models::default(),
         };
-        binding.read_models(entry, query)?;
+        binding.read_models(entry, query);
         Ok(binding)
     }
 
-    fn read_models(&mut self, entry: &Entry, query: &Query) -> Result<()> {
-        let no_model = || miette!("`{}` in {} returns no model", self.read.method, self.package);
-        let reply = self.read.reply.clone().ok_or_else(no_model)?;
+    fn read_models(&mut self, entry: &Entry, query: &Query) {
+        let Some(reply) = self.read.reply.clone() else { return };
         let own_calls = self.calls().map(|(_, call)| call).filter(|call| call.home.is_none());
         let options = own_calls.flat_map(|call| call.parameters.values()).map(|field| field.go_type.clone());
         let enums = options.chain(self.id.enums.values().cloned().map(GoType::Local)).collect_vec();
@@ -215,6 +214,5 @@ impl Binding {
         for page in self.lists.iter().filter(|it| !it.call.pages()).filter_map(|it| it.call.reply.as_ref()) {
             self.models.adopt(&entry.models([page]), page, &PropertyPath::parse("value"));
         }
-        Ok(())
     }
 }

@@ -76,7 +76,9 @@ impl Project {
                     config::replace(&mut document[array][index]["api_version"], version.as_str());
                     // It stood in for the former pin.
                     let go = document[array][index].as_table_like_mut().and_then(|table| table.get_mut("azurerm"));
-                    go.and_then(Item::as_table_like_mut).map(|settings| settings.remove("api_version"));
+                    if let Some(settings) = go.and_then(Item::as_table_like_mut) {
+                        settings.remove("api_version");
+                    }
                 }
                 tables.into_iter().for_each(|table| config::append(document, array, table));
             }
