@@ -5,6 +5,7 @@ mod command;
 mod data_sources;
 mod features;
 mod mapping;
+mod pinned_sdk;
 mod properties;
 pub mod provider;
 pub mod specs;

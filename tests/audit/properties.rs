@@ -159,6 +159,35 @@ fn what_a_frozen_resource_lacks_is_minor() {
 }
 
 #[test]
+fn an_argument_of_the_same_name_may_serve_a_property_in_another_way() {
+    let schema = r#""disk": {Optional: true, Elem: &pluginsdk.Resource{Schema: map[string]*pluginsdk.Schema{"host_name": {Optional: true}}}},"#;
+    let create = r#"props.Colour = pointer.To(d.Get("disk.0.host_name").(string))"#;
+    let with = |schema| {
+        let scene = Scene::traced(&[Resource { schema, create, ..WIDGET }], &[offering(json!({ "hostName": text() }))]);
+        let text = "package api\n\ntype Properties struct {\n\tColour *string `json:\"colour\"`\n\tHostName *string `json:\"hostName\"`\n}\n";
+        write(&scene.path(SDK).join("model_properties.go"), text);
+        scene.lacks("property")
+    };
+    assert_eq!(with(schema), NOTHING);
+    assert_eq!(with(""), ["widget hostName"]);
+}
+
+#[test]
+fn a_property_that_is_also_set_further_out_may_be_its_twin() {
+    let create = r#"props.Disk = &api.Disk{Kind: pointer.To("ssd")}
+props.AccessTier = pointer.To("hot")"#;
+    let members = json!({ "accessTier": text(), "disk": object(json!({ "kind": text(), "accessTier": text() })) });
+    let scene = Scene::traced(&[Resource { create, ..WIDGET }], &[offering(members)]);
+    for (model, field) in [("Properties", "Disk *Disk `json:\"disk\"`"), ("Disk", "Kind *string `json:\"kind\"`")] {
+        let text = format!(
+            "package api\n\ntype {model} struct {{\n\t{field}\n\tAccessTier *string `json:\"accessTier\"`\n}}\n"
+        );
+        write(&scene.path(SDK).join(format!("model_{}.go", model.to_lowercase())), text);
+    }
+    assert_eq!(scene.lacks("property"), ["widget disk.accessTier unknown"]);
+}
+
+#[test]
 fn what_a_sibling_sends_may_be_for_its_kind_alone() {
     let sibling = Resource { name: "painted_widget", ..COLOURED };
     assert_eq!(lacks(&[WIDGET, sibling], json!({ "colour": text() })), ["widget colour unknown"]);

@@ -70,6 +70,14 @@ fn a_value_that_a_comment_leaves_out_is_minor() {
 }
 
 #[test]
+fn a_comment_may_name_a_value_in_prose() {
+    let schema = r#""reach": {Optional: true, // no Near Peers, nor `Perimeter`
+        ValidateFunc: validation.StringInSlice([]string{"Public", "Private"}, false)},"#;
+    let found = lacks(Resource { schema, ..LISTING }, access(&["Perimeter", "NearPeers_V2", "Near_V2"]));
+    assert_eq!(found, ["widget access Near_V2", "widget access Perimeter NearPeers_V2 minor"]);
+}
+
+#[test]
 fn a_value_that_the_specs_retire_is_minor() {
     let mut members = access(&["Perimeter", "Peers", "Legacy"]);
     members["access"]["description"] = json!("Who may connect. Legacy is deprecated.");

@@ -36,15 +36,15 @@ impl Conclusion {
                 available(*since, (path.clone(), Evidence::at(Side::Sdk, field, fact)))
             }
             Availability::Later(sources) => {
-                let (source, upgrade) = upgrades.best(subject, sources);
-                let since = &source.listing.version;
+                let (since, source, upgrade) = upgrades.best(subject, sources);
                 let (status, words) = if upgrade.blockers.is_empty() {
                     (Status::NeedsUpgrade, format!("it uses {in_use}, and {since} offers one"))
                 } else {
                     let rules = upgrade.blockers.iter().map(|gap| format!("`{}`", gap.rule.id)).unique().join(", ");
                     (Status::Blocked, format!("{since} offers one, but is blocked by {rules}"))
                 };
-                Self { upgrade, ..Self::new(status, Some(since), words, in_specs(source)) }
+                let words = words + &upgrades.sdk.caveat(upgrade.in_sdk);
+                Self { upgrade, ..Self::new(status, Some(&since), words, in_specs(source)) }
             }
             Availability::Preview { source, doubt } => {
                 let since = &source.listing.version;
@@ -55,7 +55,10 @@ impl Conclusion {
                         format!("previews from {since} show one, inherited along with its parent's")
                     }
                 };
-                Self::new(Status::PreviewOnly, Some(since), words, in_specs(source))
+                let in_sdk = upgrades.sdk.has(subject.mapping, since);
+                let words = words + &upgrades.sdk.caveat(in_sdk);
+                let upgrade = Upgrade { in_sdk, ..Upgrade::default() };
+                Self { upgrade, ..Self::new(Status::PreviewOnly, Some(since), words, in_specs(source)) }
             }
             Availability::Disputed(source) => {
                 let words = format!("the specs of {in_use} offer one, but the SDK's model of that version does not");

@@ -52,6 +52,8 @@ pub struct Finding {
     pub status: Status,
     /// The version that the status speaks of.
     pub since: Option<ApiVersion>,
+    /// Whether the pinned SDK has `since`, where that is a version to move to. Null if that can't be told.
+    pub in_sdk: Option<bool>,
     /// Null for a data source.
     pub path: Option<PropertyPath>,
     /// For a key that a child resource holds: the type in whose body `path` lies.
@@ -68,7 +70,7 @@ pub struct Finding {
     pub message: String,
     /// The other Terraform resources of this ARM type.
     pub shared_with: Vec<String>,
-    /// What moving to `since` breaks. Null without such a move, or if the specs lack the version in use.
+    /// What moving to `since` breaks. Null without such a move, or if the specs lack either version.
     pub breaks: Option<Vec<String>>,
     pub blocked_by: Vec<Blocker>,
     pub evidence: Vec<Evidence>,
@@ -119,6 +121,7 @@ impl Finding {
             feature,
             status: Status::Available,
             since: Some(mapping.version.clone()),
+            in_sdk: None,
             path: None,
             child_type: None,
             values: Vec::new(),
@@ -161,6 +164,7 @@ impl Finding {
         Self {
             status,
             since,
+            in_sdk: upgrade.in_sdk,
             path: Some(path),
             child_type: availability.child().cloned(),
             blocked_by: upgrade.blockers.iter().map(|gap| Blocker::new(gap, locator)).collect(),

@@ -8,6 +8,7 @@ mod data_sources;
 mod feature;
 mod finding;
 mod offer;
+mod pinned_sdk;
 mod subject;
 mod support;
 mod upgrade;
@@ -38,6 +39,7 @@ use crate::spec::read::{Locator, Specs};
 use body::Reference;
 use coverage::{Coverage, MappedResource, UnmappedResource};
 use data_sources::DataSources;
+use pinned_sdk::PinnedSdk;
 
 /// Resources have their arguments only if the checkout was opened [with its code](Checkout::with_code), which
 /// [some features need](Feature::needs_code).
@@ -55,7 +57,7 @@ pub fn audit(checkout: &Checkout, specs: &Specs, features: &[Feature]) -> Result
     let judge = |subject| verdict::judge(subject, &inventory, checkout.root(), &detected);
     let (sides, verdicts): (Vec<_>, Vec<_>) = subjects.par_iter().map(judge).unzip();
     let verdicts = verdicts.into_iter().flatten().collect_vec();
-    let upgrades = upgrade::Upgrades::read(specs, &verdicts);
+    let upgrades = upgrade::Upgrades::read(specs, &verdicts, PinnedSdk::of(checkout.root()));
     let locator = specs.locator();
     let mut findings = verdicts.iter().map(|verdict| Finding::of_verdict(verdict, &upgrades, &locator)).collect_vec();
 

@@ -13,19 +13,24 @@ pub struct Offer {
     pub key: Option<PropertyPath>,
     /// The child type in whose body it lies, if not in the resource's own.
     pub child: Option<TypeName>,
+    /// It is the value for an identity of both kinds, and not the field at `path`.
+    pub is_both_kinds: bool,
     pub origin: Origin,
 }
 
 impl Offer {
     fn new(path: PropertyPath, origin: &Origin) -> Self {
-        Self { path, key: None, child: None, origin: origin.clone() }
+        Self { path, key: None, child: None, is_both_kinds: false, origin: origin.clone() }
     }
 }
 
 /// The place of an identity that takes both kinds at once.
 pub fn both_kinds(features: &Features) -> Option<Offer> {
     let identity = features.identity.as_ref().filter(|it| !it.read_only && it.model == IdentityModel::SystemAndUser)?;
-    Some(Offer::new(identity.path.field(identity.type_field.as_ref()?), &identity.origin))
+    Some(Offer {
+        is_both_kinds: true,
+        ..Offer::new(identity.path.field(identity.type_field.as_ref()?), &identity.origin)
+    })
 }
 
 /// The keys that a child type holds for its parent.

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
+use super::pinned_sdk::PinnedSdk;
 use super::subject::Subject;
 use super::verdict::{Availability, Source, Verdict};
 use crate::azurerm::checkout;
@@ -11,18 +12,23 @@ use crate::plan::gaps::{self, Gap, Severity, Target};
 use crate::spec::model::{ApiVersion, Resource, TypeName};
 use crate::spec::read::Specs;
 
-pub struct Upgrades(HashMap<(TypeName, ApiVersion), Resource>);
+pub struct Upgrades<'c> {
+    resources: HashMap<(TypeName, ApiVersion), Resource>,
+    pub sdk: PinnedSdk<'c>,
+}
 
 #[derive(Default)]
 pub struct Upgrade {
     /// The gaps that keep the version from azurerm.
     pub blockers: Vec<Gap>,
-    /// `None` if the specs lack the version in use.
+    /// `None` if the specs lack either version.
     pub breaks: Option<Vec<String>>,
+    /// Whether the pinned SDK has the version, if that can be told.
+    pub in_sdk: Option<bool>,
 }
 
-impl Upgrades {
-    pub fn read(specs: &Specs, verdicts: &[Verdict]) -> Self {
+impl<'c> Upgrades<'c> {
+    pub fn read(specs: &Specs, verdicts: &[Verdict], sdk: PinnedSdk<'c>) -> Self {
         let pins = verdicts.iter().flat_map(|verdict| {
             let mapping = verdict.subject.mapping;
             let later = candidates(verdict).iter().map(|source| &source.listing.version);
@@ -31,18 +37,32 @@ impl Upgrades {
         });
         let pins = pins.unique().collect_vec();
         let resources = specs.pinned(&pins);
-        Self(pins.into_iter().zip(resources).filter_map(|(pin, resource)| Some((pin, resource?))).collect())
+        let resources = pins.into_iter().zip(resources).filter_map(|(pin, resource)| Some((pin, resource?)));
+        Self { resources: resources.collect(), sdk }
     }
 
-    /// The first of `sources` that nothing blocks, else the first of all.
-    pub fn best<'a>(&self, subject: &Subject, sources: &'a [Source<'a>]) -> (&'a Source<'a>, Upgrade) {
+    /// The version to move to, and the source that shows the feature. A version that the SDK has comes first, and no
+    /// gap blocks that. Failing those, it is the first of `sources` that nothing blocks, else the first of all.
+    pub fn best<'a>(&self, subject: &Subject, sources: &'a [Source<'a>]) -> (ApiVersion, &'a Source<'a>, Upgrade) {
         let mapping = subject.mapping;
-        let resource = |version: &ApiVersion| self.0.get(&(mapping.type_name.clone(), version.clone()));
+        let resource = |version: &ApiVersion| self.resources.get(&(mapping.type_name.clone(), version.clone()));
+        let in_sdk = |source: &Source| self.sdk.has(mapping, &source.listing.version);
         let blockers_of = |source: &Source| resource(&source.listing.version).map(blockers).unwrap_or_default();
-        let source = sources.iter().find(|source| blockers_of(source).is_empty()).unwrap_or(&sources[0]);
-        let ends = resource(&mapping.version).zip(resource(&source.listing.version));
+        let listed = sources.iter().find(|source| in_sdk(source) == Some(true));
+        let at_hand = listed.map(|source| (source.listing.version.clone(), source)).or_else(|| {
+            let last = sources.last()?;
+            Some((self.sdk.later_with(mapping, &sources[0].listing.version, &last.offer)?, last))
+        });
+        let (version, source, blockers, in_sdk) = match at_hand {
+            Some((version, source)) => (version, source, Vec::new(), Some(true)),
+            None => {
+                let source = sources.iter().find(|source| blockers_of(source).is_empty()).unwrap_or(&sources[0]);
+                (source.listing.version.clone(), source, blockers_of(source), in_sdk(source))
+            }
+        };
+        let ends = resource(&mapping.version).zip(resource(&version));
         let breaks = ends.map(|(from, to)| checkout::upgrade_breaks(subject.resource, from, to));
-        (source, Upgrade { blockers: blockers_of(source), breaks })
+        (version, source, Upgrade { blockers, breaks, in_sdk })
     }
 }
 

@@ -125,7 +125,7 @@ impl<'a> Search<'a, '_> {
 
         if let Some(source) = earlier.last().filter(|source| source.listing.version == *in_use) {
             let disputed = source.offer.child.is_none()
-                && sdk().is_some_and(|(features, model)| self.find(&source.offer, features, model).is_none());
+                && sdk().is_some_and(|(features, model)| find(&source.offer, features, model).is_none());
             let source = source.clone();
             return Some(if disputed { Availability::Disputed(source) } else { Availability::InUse { source, since } });
         }
@@ -156,21 +156,11 @@ impl<'a> Search<'a, '_> {
     }
 
     fn offers(&self, features: &Features) -> Vec<Offer> {
-        let offers = match self.is_about_both_kinds() {
+        let offers = match self.feature == Feature::UserAssignedIdentity && self.support.takes_either_kind() {
             true => Vec::from_iter(both_kinds(features)),
             false => offers(self.feature, features),
         };
         offers.into_iter().filter(|offer| self.support.can_reach(offer)).collect()
-    }
-
-    fn is_about_both_kinds(&self) -> bool {
-        self.feature == Feature::UserAssignedIdentity && self.support.takes_either_kind()
-    }
-
-    /// Where an SDK's model, which has these features, has the offer.
-    fn find(&self, offer: &Offer, features: &Features, model: &SdkModel) -> Option<Location> {
-        let is_whole = offer.child.is_none() && (!self.is_about_both_kinds() || both_kinds(features).is_some());
-        model.find(&offer.path).filter(|_| is_whole).map(|(file, line)| Location { file, line })
     }
 
     /// The specs know what is read-only and what a field means, so the SDK alone speaks only of fields they never saw.
@@ -189,6 +179,12 @@ impl<'a> Search<'a, '_> {
         new.retain(|offer| !rejected(&offer.path) && !is_nested_identity(offer));
         let new = new.iter().filter(|_| self.support.lacks(self.feature, &new));
         let mut candidates = sources.iter().rev().map(|source| &source.offer).chain(new);
-        candidates.find_map(|offer| Some((offer.path.clone(), self.find(offer, features, model)?)))
+        candidates.find_map(|offer| Some((offer.path.clone(), find(offer, features, model)?)))
     }
+}
+
+/// Where an SDK's model, which has these features, has the offer.
+fn find(offer: &Offer, features: &Features, model: &SdkModel) -> Option<Location> {
+    let is_whole = offer.child.is_none() && (!offer.is_both_kinds || both_kinds(features).is_some());
+    model.find(&offer.path).filter(|_| is_whole).map(|(file, line)| Location { file, line })
 }

@@ -10,7 +10,6 @@ use super::finding::{Audit, Finding, Side, Status};
 use super::offer::is_encryption_set;
 use super::wording::some_of;
 use crate::report::{self, Block, Graded, Level, Location, Table, View, count};
-use crate::spec::model::PropertyPath;
 
 impl Audit {
     pub fn summary(&self) -> String {
@@ -97,19 +96,22 @@ impl Finding {
         }
     }
 
+    fn retrofit_flag(&self) -> String {
+        let is_property = matches!(self.feature, Feature::Property | Feature::EnumValue);
+        match self.path.as_ref().filter(|path| is_property || is_encryption_set(path)) {
+            Some(path) => format!("--property '{path}'"),
+            None => format!("--feature {}", self.feature),
+        }
+    }
+
     fn next_step(&self) -> Option<String> {
-        let Self { terraform_resource: name, type_name, feature, .. } = self;
+        let Self { terraform_resource: name, type_name, .. } = self;
         match (self.status, &self.since) {
             (Status::Available, _) if self.child_type.is_none() => {
-                let is_property = |path: &&PropertyPath| match feature {
-                    Feature::Property | Feature::EnumValue => true,
-                    _ => is_encryption_set(path),
-                };
-                let what = match self.path.as_ref().filter(is_property) {
-                    Some(path) => format!("--property '{path}'"),
-                    None => format!("--feature {feature}"),
-                };
-                Some(format!("try `armsmith retrofit {name} --provider DIR {what}`"))
+                Some(format!("try `armsmith retrofit {name} --provider DIR {}`", self.retrofit_flag()))
+            }
+            (Status::NeedsUpgrade, Some(since)) if self.in_sdk == Some(true) && self.child_type.is_none() => {
+                Some(format!("try `armsmith retrofit {name} --provider DIR --to {since} {}`", self.retrofit_flag()))
             }
             (Status::NeedsUpgrade, Some(since)) if self.breaks.is_some() => {
                 Some(format!("`armsmith drift {type_name} --provider DIR --to {since}` shows the whole upgrade"))

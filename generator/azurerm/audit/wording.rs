@@ -58,6 +58,7 @@ pub fn is_output<'v>(name: &str, description: &str, values: impl Iterator<Item =
         | ["resource", "guid"] => true,
         [.., "provisioning", _] => words.ends_with(&["state"]) || words.ends_with(&["status"]),
         [.., "state" | "status"] => !values.iter().any(|value| SWITCHES.contains(&value.as_str())),
+        ["is", event] => EVENTS.contains(&event),
         ["current" | "effective" | "used", ..] => true,
         ["last", ref rest @ ..] => rest.iter().any(|word| EVENTS.contains(word) || STAMPS.contains(word)),
         [.., last] if EVENTS.contains(&last) => words.len() == 1 || STAMPS.contains(&words[0]),
@@ -94,11 +95,11 @@ pub fn retires(description: &str, value: &str) -> bool {
     description.split_inclusive(". ").any(|sentence| mentions(sentence, value) && is_retired(sentence))
 }
 
-/// As a word, or as the end of a constant's name.
+/// As a word, as the end of a constant's name, or in prose by its first words: "Ultra SSDs" for `UltraSSD_LRS`.
 fn mentions(text: &str, value: &str) -> bool {
-    let value = folded(value);
+    let head = value.split_once('_').map(|(head, _)| head).filter(|head| words(head).len() > 1).map(folded);
     let mut words = text.split(|letter: char| !letter.is_ascii_alphanumeric() && !"_-".contains(letter));
-    words.any(|word| folded(word).ends_with(&value))
+    words.any(|word| folded(word).ends_with(&folded(value))) || head.is_some_and(|head| folded(text).contains(&head))
 }
 
 /// A name without what Go's and JSON's spellings differ in.

@@ -32,8 +32,12 @@ pub struct SdkModel {
 impl SdkModel {
     /// `None` unless the checkout at `root` vendors the package, and that has the model in go-azure-sdk's layout.
     pub fn read(root: &Path, package: &str, model: &str, type_name: &TypeName, version: &ApiVersion) -> Option<Self> {
+        Self::of(Package::vendored(root, package), model, type_name, version)
+    }
+
+    pub fn of(package: Package, model: &str, type_name: &TypeName, version: &ApiVersion) -> Option<Self> {
         let mut reader = Reader {
-            package: Package::vendored(root, package),
+            package,
             schemas: Vec::new(),
             named: HashMap::new(),
             lines: HashMap::new(),

@@ -8,6 +8,7 @@ mod listing;
 mod method;
 mod models;
 mod package;
+mod releases;
 mod search;
 mod source;
 mod structs;

@@ -7,7 +7,7 @@ use super::kinds::{self, Kind};
 use super::offered::{Described, Member};
 use super::usage::{Object, Usage};
 use super::{Lack, Reference, Standing, Witness};
-use crate::azurerm::arguments::{Flow, ROOT};
+use crate::azurerm::arguments::{Flow, ROOT, Target};
 use crate::azurerm::audit::wording::{self, folded, words};
 use crate::spec::model::PropertyPath;
 use crate::spec::read::Locator;
@@ -51,7 +51,7 @@ pub fn lacking<'a>(usage: &Usage<'a>, reference: Reference, locator: &Locator) -
             }
             let doubt = match kinds::of_property(usage, object, name, member.map_or("", |it| &it.property.description))
             {
-                Kind::Any => None,
+                Kind::Any => judge.twin(object, name).map(|twin| format!("perhaps only as another place for `{twin}`")),
                 Kind::Perhaps(other) => Some(format!("perhaps only for the kind that `{}` manages", other.name)),
                 Kind::Other => continue,
             };
@@ -102,8 +102,9 @@ struct Judge<'a, 'u> {
     usage: &'u Usage<'a>,
     /// The folded names of the properties that the family is seen to send in its own type's body.
     followed: FxHashSet<String>,
-    /// The stems of the arguments that were not followed to a property, and of those at the top.
-    unmapped: FxHashSet<String>,
+    /// The stems of the arguments that may stand for any property of their name.
+    loose: FxHashSet<String>,
+    /// The stems of the arguments at the top.
     on_top: FxHashSet<String>,
     /// The properties that arguments and attributes are read from.
     read: Vec<&'a PropertyPath>,
@@ -114,17 +115,33 @@ impl<'a, 'u> Judge<'a, 'u> {
         let type_name = &usage.subject.mapping.type_name;
         let sent = usage.family.iter().flat_map(|(_, code)| code.sent.keys()).filter(|it| it.type_name == *type_name);
         let arguments = || usage.family.iter().flat_map(|(_, code)| &code.arguments);
-        let unmapped = arguments().filter(|argument| argument.settable && argument.target.is_none());
+        // A telling name can be served in another way, as a language's version is by a string for the whole stack.
+        let loose = arguments().filter(|argument| match &argument.target {
+            None => argument.settable,
+            Some(Target { type_name: own, path }) => {
+                let is_in_place =
+                    own == type_name && path.fields().next_back().map(stem) == Some(stem(argument.own_name()));
+                !is_in_place && argument.own_name().contains('_')
+            }
+        });
         let on_top = usage.family[0].1.settable().filter(|argument| argument.parent == ROOT);
         let links = arguments().flat_map(|argument| &argument.links);
         let read = links.filter(|link| link.flow > Flow::Decides && link.target.type_name == *type_name);
         Self {
             usage,
             followed: sent.filter_map(|target| target.path.fields().next_back()).map(folded).collect(),
-            unmapped: unmapped.map(|argument| stem(argument.own_name())).collect(),
+            loose: loose.map(|argument| stem(argument.own_name())).collect(),
             on_top: on_top.map(|argument| stem(&argument.name)).collect(),
             read: read.map(|link| &link.target.path).collect(),
         }
+    }
+
+    /// A property of the same compound name that the resource sets in an object around this one, or inside it.
+    fn twin(&self, object: &Object, name: &str) -> Option<PropertyPath> {
+        let is_in_line =
+            |other: &Object| other.path().starts_with(object.path()) || object.path().starts_with(other.path());
+        let other = self.usage.objects.iter().find(|other| other.sets(name) && is_in_line(other))?;
+        (words(name).len() > 1).then(|| other.path().field(name))
     }
 
     /// Whether the provider deals with a property in another way than by setting it here.
@@ -134,7 +151,7 @@ impl<'a, 'u> Judge<'a, 'u> {
         let is_on_top = path.0.len() <= 2 && object.path().fields().all(|outer| outer == "properties");
 
         let has_child = is_on_top && children.iter().any(|child| singular(child) == singular(name));
-        let has_argument = self.unmapped.contains(&own) || (is_on_top && self.on_top.contains(&own));
+        let has_argument = self.loose.contains(&own) || (is_on_top && self.on_top.contains(&own));
         // It may go to an action or another type, or take a way that can't be followed.
         let is_set_out_of_sight = !is_followed && family.iter().any(|(resource, _)| resource.payload.sets(name));
         // A struct that serves in several places has members that are for some of them only.
