@@ -82,6 +82,17 @@ fn main() -> ExitCode {
         bench.case("audit, all features", 6.0, || {
             time(&new, &["audit", "--provider", &provider, "--feature", features, "--format", "json", "--specs", "."])
         });
+        // The provider's two largest resources, and one of its largest service.
+        for (resource, path) in [
+            ("azurerm_kubernetes_cluster", "properties.agentPoolProfiles[].messageOfTheDay"),
+            ("azurerm_linux_web_app", "properties.siteConfig.documentRoot"),
+            ("azurerm_virtual_network", "properties.enableVmProtection"),
+        ] {
+            let flags = ["--provider", &provider, "--property", path, "--force-new", "--specs", "."];
+            bench.case(&format!("retrofit {resource}"), 1.0, || {
+                time(&new, &[&["retrofit", resource], &flags[..]].concat())
+            });
+        }
         let folder = TempDir::new().expect("a temporary folder");
         bench.case("learn --provider", 6.0, || {
             time(folder.path(), &["learn", "--provider", &provider, "--output", "facts.tsv"])

@@ -7,7 +7,7 @@ use super::ast::Printed;
 use super::layout::{align, indent};
 use super::{File, Import, Node};
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Edit {
     range: Range<usize>,
     code: Printed,

@@ -7,6 +7,12 @@ pub struct Node<'a> {
     pub(super) source: &'a str,
 }
 
+impl PartialEq for Node<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.raw == other.raw
+    }
+}
+
 impl<'a> Node<'a> {
     pub(super) fn new(raw: tree_sitter::Node<'a>, source: &'a str) -> Self {
         Self { raw, source }
@@ -31,6 +37,16 @@ impl<'a> Node<'a> {
     /// In bytes.
     pub fn range(self) -> Range<usize> {
         self.raw.byte_range()
+    }
+
+    /// Whether another node of its file is this one, or lies inside it.
+    pub fn holds(self, other: Self) -> bool {
+        self.range().start <= other.range().start && other.range().end <= self.range().end
+    }
+
+    /// The smallest node inside it that spans these bytes.
+    pub fn at(self, bytes: Range<usize>) -> Option<Self> {
+        self.raw.named_descendant_for_byte_range(bytes.start, bytes.end).map(|raw| self.wrap(raw))
     }
 
     /// Counted from 1.

@@ -1,140 +1,129 @@
-//! Adds an `identity` block or a key block to a resource that has none.
+//! The one routine that adds a field to a hand-written resource or data source: a property, an identity or a key.
 
-use super::access::{Access, Payload, Trigger};
+use itertools::Itertools;
+
+use super::blocks::{add_entry, first_map};
+use super::edits::Edits;
+use super::entry::{self, exported};
 use super::job::Job;
-use super::parts::{add_argument, add_field};
-use super::requests::Write;
-use super::service::Edits;
-use super::{Added, Change, Fragment, Refusal};
-use crate::azurerm::emit::code::{Style, functions, model, schema};
+use super::parts::Parts;
+use super::placement::Placement;
+use super::service::Spot;
+use super::shape::Shape;
+use super::{Added, Change, Changed, Refusal, calls, receiving, sending};
+use crate::azurerm::emit::code::{model, schema};
 use crate::azurerm::golang::Edit;
-use crate::azurerm::golang::ast::{Code, Printed, var};
-use crate::azurerm::schema::{Field, Kind};
+use crate::azurerm::golang::ast::ret;
+use crate::azurerm::schema::Field;
 use crate::azurerm::sdk::GoType;
-use crate::knowledge::KeyRemoval;
-use crate::knowledge::detect::Feature;
-use crate::plan::{Attribute, Presence, Role};
-use crate::spec::model::Method;
+use crate::spec::model::PropertyPath;
 
-pub fn add(job: &Job, feature: Feature, fragments: &mut Vec<Fragment>) -> Result<Change, Refusal> {
-    let package = &job.package;
-    // An existing resource can't start to require something.
-    let mut attribute = Attribute { presence: Presence::Optional, ..job.offer.attribute.clone() };
-    let mut notes = Vec::new();
-    if let Role::Key(key) = &mut attribute.role
-        && key.removal == KeyRemoval::Replace
-        && !attribute.force_new
-    {
-        notes.push(
-            "removing the key is an error: to replace the resource instead, it needs a `CustomizeDiff`".to_owned(),
-        );
-        key.removal = KeyRemoval::Forbidden;
-    }
-    *fragments = by_hand(job, &attribute).unwrap_or_default();
+/// Makes the field for a request's and a reply's struct. Its Go names start with the first argument.
+pub type Make<'w> = dyn Fn(&str, [Option<&GoType>; 2]) -> Result<Field, Refusal> + 'w;
 
-    let typed = job.parts.model();
-    let requests = job.requests(typed.map(|typed| typed.name))?;
-    let config = |write: &Write| Some(var(write.config(typed?.name)?));
-    let typed = typed.filter(|_| requests.read.state.is_some() && requests.writes().all(|it| config(it).is_some()));
-    let style = if typed.is_some() { Style::Typed } else { Style::Untyped };
-    let mut field = job.field(&attribute, requests.models())?;
-    check(job, &field, feature)?;
+pub struct Wanted<'w> {
+    /// The object of the API that has it. An identity's and a key's is the body.
+    pub parent: PropertyPath,
+    /// The address of the block that gets it.
+    pub block: Vec<String>,
+    pub make: &'w Make<'w>,
+    pub is_computed: bool,
+    /// What the maintainer has said.
+    pub force_new: Option<bool>,
+}
 
-    let mut with_functions = vec![field.clone()];
-    let mut updated = None;
-    if let Some(update) = &requests.update {
-        if let (Role::Key(key), Method::Patch) = (&mut attribute.role, update.verb)
-            && key.switch.as_ref().is_none_or(|switch| switch.off.is_none())
-        {
-            // A PATCH takes what it lacks as unchanged.
-            key.removal = KeyRemoval::Forbidden;
-        }
-        if update.model == requests.create.model && attribute.role == job.offer.attribute.role {
-            updated = Some(field.clone());
-        } else {
-            updated = job.update_field(&attribute, &update.model, &field);
-            with_functions.extend(updated.clone());
-        }
+/// To the resource, and to its data source if it has one.
+pub fn add<'a>(job: &Job<'a>, wanted: &Wanted) -> Result<Change, Refusal> {
+    let mut change = add_to(job, &job.parts, wanted)?;
+    let is_done = |changed: &Changed| changed.name == job.parts.name && changed.is_data_source;
+    let is_unread = matches!(change.changed[0].added, Added::Field { is_unread: true, .. });
+    let Some(source) = calls::data_source(job).filter(|_| !is_unread && !change.changed.iter().any(is_done)) else {
+        return Ok(change);
+    };
+    let make = |name: &str, [_, reply]: [Option<&GoType>; 2]| (wanted.make)(name, [reply; 2]).map(exported);
+    let shown = Wanted {
+        parent: wanted.parent.clone(),
+        block: wanted.block.clone(),
+        make: &make,
+        is_computed: true,
+        force_new: None,
+    };
+    match add_to(job, &source, &shown) {
+        Ok(more) if more.files.keys().all(|path| !change.files.contains_key(path)) => change.extend(more),
+        Ok(_) => change.notes.push("its data source is in the same file: run `--feature data_source` next".to_owned()),
+        Err(Refusal::ArgumentTaken(_)) => {}
+        Err(cause) => change.notes.push(format!("its data source was not changed: {cause}")),
     }
-    if !requests.is_updatable || (requests.update.is_some() && updated.is_none()) {
-        notes.push(format!("`{}` is ForceNew, since no update of the resource can carry it", field.name()));
-        attribute.force_new = true;
-        field = job.field(&attribute, requests.models())?;
-    }
-    if field.key().is_some() {
-        for (fact, question) in [("key_version", "needs a version"), ("key_removal", "can be removed")] {
-            if job.offer.plan.winning_claims(fact).next().is_none() {
-                notes.push(format!("the specs don't say whether the key {question}: check it, or set `{fact}`"));
+    Ok(change)
+}
+
+pub fn add_to<'a>(job: &Job<'a>, parts: &Parts<'a>, wanted: &Wanted) -> Result<Change, Refusal> {
+    let mut shape = Shape::find(job, parts, wanted)?;
+    let block = parts.root(job).descend(job, &wanted.block).ok_or_else(|| Refusal::NoBlock(wanted.block.join(".")))?;
+    let placements = Placement::all(job, parts, block, &shape)?;
+    let mut notes = shape.settle(job, &placements)?;
+
+    let (mut edits, mut maps, mut models, mut changed) = (Edits::default(), Vec::new(), Vec::new(), Vec::new());
+    let mut sent = Vec::new();
+    for placement in &placements {
+        let block = &placement.block;
+        let field = if placement.is_data_source { exported(shape.field.clone()) } else { shape.field.clone() };
+        match placement.attributes.filter(|_| field.is_computed()) {
+            Some(method) => add_attribute(job, method, &field, &mut edits)?,
+            None => {
+                for map in block.maps.iter().filter(|map| !maps.contains(*map)).copied().collect_vec() {
+                    // A key names one place, so it can't serve a schema that is used in several.
+                    let is_own = placements
+                        .iter()
+                        .filter(|other| other.block.maps.contains(&map))
+                        .all(|other| other.block.address == block.address);
+                    let entry =
+                        entry::of(job, &job.package(map.source), &field, block.prefix().filter(|_| is_own).as_deref());
+                    add_entry(map, field.name(), field.is_computed(), &entry, &mut edits);
+                    maps.push(map);
+                }
             }
         }
-    }
-
-    let (source, arguments) = job.parts.schema()?;
-    let mut edits: Edits = vec![(source, add_argument(arguments, &schema::entry(package, &field, None)))];
-    if let Some(typed) = typed {
-        edits.push(add_field(typed, &model::field(&field))?);
-        let declaration = typed.fields.ancestors().find(|node| node.is("type_declaration"));
-        edits.extend(field.block().zip(declaration).map(|(block, after)| {
-            (typed.source, Edit::after(after, Printed::from(&model::declare(block, [])).blank_above()))
-        }));
-    }
-    let only_creates = requests.update.is_some() || !requests.is_updatable;
-    let update = requests.update.as_ref().zip(updated.as_ref()).map(|(write, sent)| (write, sent, false));
-    for (write, sent, only_creates) in std::iter::once((&requests.create, &field, only_creates)).chain(update) {
-        let access = Access { data: write.step.data()?, model: typed.and_then(|_| config(write)) };
-        let trigger = match (only_creates, write.keeps_the_rest()) {
-            (true, _) => Trigger::Set,
-            (false, true) => Trigger::Changed,
-            (false, false) => Trigger::ChangedOrSet,
+        if let Some(typed) = block.model.as_ref().filter(|typed| !models.contains(&typed.definition)) {
+            typed.add_field(&model::field(&field), &mut edits)?;
+            edits.declare_after(typed.definition, entry::models(&field));
+            models.push(typed.definition);
+        }
+        sending::emit(job, &shape, placement, &mut sent, &mut edits)?;
+        receiving::emit(job, &shape, placement, &mut sent, &mut edits)?;
+        let added = Added::Field {
+            is_unread: shape.is_unread,
+            field: Box::new(field),
+            block: block.address.iter().map(ToString::to_string).collect(),
         };
-        edits.extend(
-            write.insert(access.write(package, sent, trigger, &write.payload()), access.has_change(field.name())),
-        );
+        let file = placement.file.unwrap_or_default().to_owned();
+        changed.push(Changed {
+            name: placement.name.to_owned(),
+            file,
+            is_data_source: placement.is_data_source,
+            added,
+        });
     }
-    let read = &requests.read;
-    let access = Access { data: read.step.data()?, model: typed.and(read.state).map(var) };
-    let variable = read.step.free_name(&format!("flattened{}", field.go_name));
-    edits.push(read.insert(access.read(&field, &read.reply(), &variable)));
-    requests.declare(&mut edits, &functions(package, style, &with_functions));
-    Ok(Change { files: job.parts.service.finish(edits, &package.import)?, notes, added: Added::Block(Box::new(field)) })
+    let others = placements[1..].iter().filter(|it| !it.is_data_source || it.name != parts.name);
+    let others =
+        others.map(|it| std::iter::once(it.name).chain(it.block.address.iter().copied()).join(".")).collect_vec();
+    notes.extend(
+        (!others.is_empty()).then(|| format!("the code is shared, so these get it too: {}", others.join(", "))),
+    );
+    Ok(Change { files: edits.finish(job)?, notes, changed, ..Change::default() })
 }
 
-fn check(job: &Job, field: &Field, feature: Feature) -> Result<(), Refusal> {
-    let (name, package) = (field.name().to_owned(), job.offer.package.path.clone());
-    let is_unread = field.read.is_none()
-        || field.block().is_some_and(|block| block.fields.iter().any(|inner| inner.read.is_none()));
-    match &field.kind {
-        _ if job.parts.resource.schema.iter().any(|attribute| attribute.name == name) => {
-            Err(Refusal::ArgumentTaken(name))
+/// A typed resource's `Attributes` may have no map yet.
+fn add_attribute<'a>(job: &Job<'a>, method: Spot<'a>, field: &Field, edits: &mut Edits<'a>) -> Result<(), Refusal> {
+    let map = first_map(job, method).filter(|map| method.holds(*map));
+    let entry = entry::of(job, &job.package(method.source), field, None);
+    match (map, method.descendants().find(|it| it.node.is("return_statement") && it.node.text() == "return nil")) {
+        (Some(map), _) => add_entry(map, field.name(), true, &entry, edits),
+        (None, Some(nothing)) => {
+            edits.push(method.source, Edit::before(nothing.node, &ret!(schema::map([entry]))));
+            edits.push(method.source, Edit::remove(nothing.node));
         }
-        _ if is_unread => Err(Refusal::NotReturned { package, name }),
-        Kind::Identity(identity) if feature == Feature::UserAssignedIdentity && !identity.model.offers_user() => {
-            Err(Refusal::SystemIdentityOnly { package })
-        }
-        _ => Ok(()),
+        (None, None) => return Err(Refusal::NoSchema),
     }
-}
-
-/// What to add where, for a maintainer to place. It assumes the model that the audit has found, and the usual names.
-fn by_hand(job: &Job, attribute: &Attribute) -> Option<Vec<Fragment>> {
-    let request = GoType::parse(job.offer.mapping.model.as_ref()?);
-    let field = job.field(attribute, [Some(&request); 2]).ok()?;
-    let is_typed = job.parts.model().is_some();
-    let (style, data) =
-        if is_typed { (Style::Typed, var("metadata").dot("ResourceData")) } else { (Style::Untyped, var("d")) };
-    let access = |model| Access { data: data.clone(), model: is_typed.then(|| var(model)) };
-    let payload = Payload { value: var("payload"), pointer: var("payload").address(), variable: "payload".to_owned() };
-    let write = |trigger| access("config").write(&job.package, &field, trigger, &payload);
-    let models = Code::from(field.block().map(|block| model::declare(block, [])));
-    let declarations = if is_typed { format!("{}\n\n{models}", model::field(&field)) } else { String::new() };
-    let mut fragments = vec![
-        Fragment::new("among the schema's arguments", schema::entry(&job.package, &field, None)),
-        Fragment::new("in and after the typed model", declarations),
-        Fragment::new("in create, before `payload` is sent", write(Trigger::Set)),
-        Fragment::new("in update, before `payload` is sent", write(Trigger::Changed)),
-        Fragment::new("in read, where `model` is not nil", access("state").read(&field, &var("model"), "flattened")),
-        Fragment::new("at the end of the file", functions(&job.package, style, [&field])),
-    ];
-    fragments.retain(|fragment| !fragment.code.is_empty());
-    Some(fragments)
+    Ok(())
 }

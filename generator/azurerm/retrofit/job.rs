@@ -1,111 +1,137 @@
-//! What every kind of change starts from: the resource's source, and what its API offers.
+//! What every kind of change starts from: a service's source, and the SDK package that one of its resources uses.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
 
 use heck::ToUpperCamelCase;
-use itertools::Itertools;
 
-use super::Refusal;
-use super::offer::Offer;
-use super::parts::Parts;
-use super::requests::{Client, Read, Write};
-use super::service::{Edits, Service};
+use super::calls;
+use super::parts::{Parts, Phase};
+use super::sdk::{Operation, Sdk};
+use super::service::{Service, Source, Spot};
+use super::{Patch, Refusal};
 use crate::azurerm::checkout::Resource;
 use crate::azurerm::emit::code::Package;
-use crate::azurerm::golang::Edit;
-use crate::azurerm::golang::ast::Code;
-use crate::azurerm::schema::{Field, Kind, Selector};
-use crate::azurerm::sdk::GoType;
-use crate::knowledge::Overrides;
-use crate::plan::Attribute;
+use crate::azurerm::golang::{Node, initial_value};
+use crate::azurerm::sdk::{GoType, Models};
+use crate::spec::model::Method;
 
 pub struct Job<'a> {
+    pub patch: &'a Patch,
+    pub service: &'a Service,
+    pub resource: &'a Resource,
+    pub sdk: &'a Sdk,
+    pub models: &'a Models,
     pub parts: Parts<'a>,
-    pub offer: &'a Offer,
-    pub package: Package<'a>,
     /// What new Go names start with.
     pub name: String,
+    /// The SDK's client, by its fields among the service's clients.
+    clients: Vec<String>,
+    client_type: String,
+    /// The request that creates the resource.
+    pub create: Rc<Operation>,
+    operations: RefCell<HashMap<&'a str, Option<Rc<Operation>>>>,
 }
 
-/// Where the resource is sent and read.
-pub struct Requests<'a> {
-    pub create: Write<'a>,
-    /// `None` if nothing updates it, or the function that creates does.
-    pub update: Option<Write<'a>>,
-    pub is_updatable: bool,
-    pub read: Read<'a>,
-}
-
-impl<'a> Requests<'a> {
-    pub fn writes(&self) -> impl Iterator<Item = &Write<'a>> {
-        std::iter::once(&self.create).chain(&self.update)
-    }
-
-    /// The SDK's models of the create and of the reply.
-    pub fn models(&self) -> [Option<&GoType>; 2] {
-        [Some(&self.create.model), Some(&self.read.model)]
-    }
-
-    /// Adds functions at the end of the file that creates the resource.
-    pub fn declare(&self, edits: &mut Edits<'a>, functions: &Code) {
-        let source = self.create.step.source;
-        let file = source.file().filter(|_| !functions.is_empty());
-        edits.extend(file.map(|file| (source, Edit::declare(file, functions))));
-    }
+/// A request for the resource itself.
+pub struct Request<'a> {
+    pub call: Spot<'a>,
+    /// The calls that lead to its function.
+    pub via: Vec<Spot<'a>>,
+    pub arguments: Vec<Node<'a>>,
+    pub operation: Rc<Operation>,
 }
 
 impl<'a> Job<'a> {
-    pub fn new(service: &'a Service, resource: &'a Resource, offer: &'a Offer) -> Self {
-        let mut package = Package::new(&offer.package.path, &offer.models);
-        let own =
-            service.mentioning(&package.import.path).filter(|(source, _)| *source.path == *resource.location.file);
-        let imported = own.flat_map(|(_, file)| file.imports()).find(|import| import.path == package.import.path);
-        if let Some(import) = imported {
-            package.import.name = import.name.to_owned();
-        }
-        let name = resource.name.trim_start_matches("azurerm_").to_upper_camel_case();
-        Self { parts: Parts { service, resource }, offer, package, name }
-    }
-
-    /// `typed` names the resource's typed model.
-    pub fn requests(&self, typed: Option<&str>) -> Result<Requests<'a>, Refusal> {
-        let create = self.parts.required_step("Create")?;
-        let client = Client::find(self.offer, create)?;
-        let update = self.parts.step("Update")?;
-        let separate = update.filter(|update| {
-            update.source.path != create.source.path || update.function.range() != create.function.range()
-        });
-        Ok(Requests {
-            create: client.write(create)?,
-            update: separate.map(|update| client.write(update)).transpose()?,
-            is_updatable: update.is_some(),
-            read: client.read(&self.parts, typed)?,
+    pub fn new(patch: &'a Patch, service: &'a Service, resource: &'a Resource, sdk: &'a Sdk) -> Result<Self, Refusal> {
+        let (method, at) = (sdk.mapping.method.as_deref().unwrap_or("?"), &sdk.mapping.location);
+        let sources = service.mentioning(method).filter(|(source, _)| *source.path == *at.file);
+        let calls = sources.flat_map(|(_, file)| file.root().descendants()).filter_map(Node::method_call);
+        // Earlier edits may have moved the line.
+        let nearest =
+            calls.filter(|(_, name, _)| *name == method).min_by_key(|(client, ..)| client.line().abs_diff(at.line));
+        let client = client_name(nearest.as_ref().ok_or(Refusal::NoWrite("create"))?.0);
+        let fields = service.clients(patch, &sdk.mapping.sdk_package);
+        let of_field = || fields.iter().find(|(field, _)| field == client).map(|(_, own)| own.clone());
+        let client_type =
+            sdk.package.operation(method).map(|it| it.client).or_else(of_field).ok_or(Refusal::NoWrite("create"))?;
+        let alike = fields.into_iter().filter(|(_, own)| *own == client_type).map(|(field, _)| field);
+        // A helper's parameter is known by its type instead.
+        let clients = alike
+            .chain(nearest.filter(|it| !initial_value(it.0).is("identifier")).map(|_| client.to_owned()))
+            .collect();
+        Ok(Self {
+            patch,
+            service,
+            resource,
+            sdk,
+            models: &sdk.models,
+            parts: Parts::new(&resource.name, resource.style.clone(), false),
+            name: resource.name.trim_start_matches("azurerm_").to_upper_camel_case(),
+            clients,
+            create: Rc::new(sdk.operation(&client_type, method).ok_or(Refusal::NoWrite("create"))?),
+            client_type,
+            operations: RefCell::default(),
         })
     }
 
-    /// An attribute as a field of a request's and a reply's models.
-    pub fn field(&self, attribute: &Attribute, models: [Option<&GoType>; 2]) -> Result<Field, Refusal> {
-        self.named_field(&self.name, attribute, models)
+    /// The SDK's package, as a file names it.
+    pub fn package(&self, source: &Source) -> Package<'a> {
+        let mut package = Package::new(&self.sdk.package.path, self.models);
+        package.import.path.clone_from(&self.sdk.mapping.sdk_package);
+        let imports = source.file().into_iter().flat_map(|file| file.imports());
+        if let Some(import) = imports.into_iter().find(|import| import.path == package.import.path) {
+            package.import.name = import.name.to_owned();
+        }
+        package
     }
 
-    fn named_field(&self, name: &str, attribute: &Attribute, models: [Option<&GoType>; 2]) -> Result<Field, Refusal> {
-        let overrides = Overrides::default();
-        let field = Selector::new(&self.offer.plan, &overrides).attribute(&self.offer.models, name, models, attribute);
-        field.map_err(|cause| Refusal::Field { package: self.offer.package.path.clone(), cause })
+    /// What a call sends, if it is one of the resource's client.
+    pub fn operation(&self, call: Spot<'a>) -> Option<Rc<Operation>> {
+        let (client, method, arguments) = call.node.method_call()?;
+        if arguments.len() < 2 || !arguments[0].text().to_lowercase().contains("ctx") {
+            return None;
+        }
+        let is_typed = || self.type_of(call.to(client)).is_some_and(|it| it.sdk_name() == Some(&self.client_type));
+        if !self.clients.iter().any(|own| own == client_name(client)) && !is_typed() {
+            return None;
+        }
+        let mut known = self.operations.borrow_mut();
+        known.entry(method).or_insert_with(|| self.sdk.operation(&self.client_type, method).map(Rc::new)).clone()
     }
 
-    /// The field for an update's own model, if that can carry all that a create's can. It has functions of its own.
-    pub fn update_field(&self, attribute: &Attribute, model: &GoType, created: &Field) -> Option<Field> {
-        let mut field = self.named_field(&format!("{}Update", self.name), attribute, [Some(model), None]).ok()?;
-        field.read = None;
-        let is_alike = match (&mut field.kind, &created.kind) {
-            (Kind::Identity(own), Kind::Identity(first)) => {
-                own.helper.model == first.helper.model && first.types().iter().all(|kind| own.types().contains(kind))
-            }
-            (Kind::Key(own, _), Kind::Key(first, _)) => {
-                own.model.clone_from(&first.model);
-                own.arguments().map(Field::name).collect_vec() == first.arguments().map(Field::name).collect_vec()
-            }
-            _ => false,
-        };
-        is_alike.then_some(field)
+    /// In the order of the code.
+    pub fn requests(&self, parts: &Parts<'a>, phase: Phase) -> Vec<Request<'a>> {
+        let calls = parts.reach(self, phase).iter().flat_map(|calls::Reached { function, via }| {
+            function.descendants().filter_map(move |call| {
+                let operation = self.operation(call)?;
+                // Another resource may send the same model to an address of its own.
+                let is_twins =
+                    parts.style != self.parts.style && operation.body.is_some() && operation.body == self.create.body;
+                let is_own = operation.address == self.create.address || is_twins;
+                is_own.then_some(Request { call, via: via.clone(), arguments: call.node.call()?.1, operation })
+            })
+        });
+        calls.collect()
     }
+
+    /// The GET of the resource's read.
+    pub fn get(&self) -> Result<Request<'a>, Refusal> {
+        let mut requests = self.requests(&self.parts, Phase::Read).into_iter();
+        requests.find(|request| request.operation.verb == Method::Get).ok_or(Refusal::NoRead)
+    }
+
+    /// The SDK's models of the create and of the reply.
+    pub fn roots(&self) -> Result<[GoType; 2], Refusal> {
+        let request = self.create.body.clone().ok_or(Refusal::NoWrite("create"))?;
+        let reply = self.get()?.operation.reply.clone().ok_or(Refusal::NoRead)?;
+        Ok([request, reply].map(|root| root.value().clone()))
+    }
+}
+
+/// The last name in the way to a client: `ProfilesClient`, for `client := meta.Cdn.ProfilesClient`.
+fn client_name(client: Node<'_>) -> &str {
+    let value = initial_value(client);
+    value.selector().map_or(value.text(), |(_, name)| name)
 }

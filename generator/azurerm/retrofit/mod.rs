@@ -1,129 +1,152 @@
-//! Adds a managed identity or a key to a hand-written resource of terraform-provider-azurerm.
+//! Adds a property, an enum's values, an identity, a key or a data source to a hand-written resource of
+//! terraform-provider-azurerm.
 //!
-//! Each place is found in the syntax tree. Where one is in doubt, nothing of that resource changes.
+//! Each place is found in the syntax tree. Where one is in doubt, nothing of that change is made.
+//!
+//! | Job | Modules |
+//! |---|---|
+//! | What to do, and in which order | `steps` |
+//! | What is wanted | `offer`, `property`, `feature`, `data_source` |
+//! | Reading the service | `service`, `sdk`, `job`, `typing`, `calls`, `parts`, `blocks`, `holder` |
+//! | Finding the places | `ways`, `requests`, `gates`, `expanding`, `outputs`, `flattening`, `placement` |
+//! | Adding a field | `addition`, `shape`, `entry`, `conversion`, `sending`, `receiving`, `fragments` |
+//! | Changing what is there | `values`, `widening`, `key_identity` |
+//! | Writing | `edits`, `acceptance`, `docs`, `patch`, `journal` |
 
 mod acceptance;
-mod access;
 mod addition;
+mod blocks;
+mod calls;
+mod conversion;
+mod data_source;
 mod docs;
+mod edits;
+mod entry;
+mod expanding;
+mod feature;
+mod flattening;
+mod fragments;
+mod gates;
+mod holder;
 mod job;
 mod journal;
 mod key_identity;
 mod offer;
+mod outputs;
 mod parts;
 mod patch;
+mod placement;
+mod property;
+mod receiving;
 mod refusal;
 mod requests;
+mod sdk;
+mod sending;
 mod service;
+mod shape;
+mod steps;
+mod typing;
+mod values;
+mod ways;
 mod widening;
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::path::Path;
 
-use miette::Result;
-
+pub use self::fragments::Fragment;
 use self::job::Job;
-use self::offer::Offer;
 pub use self::patch::Patch;
 pub use self::refusal::Refusal;
-use self::service::Service;
-use crate::azurerm::audit::{is_system_only, key_arguments, picks_identity};
-use crate::azurerm::checkout::{Checkout, Resource};
+pub use self::steps::retrofit;
+use crate::azurerm::checkout::Checkout;
 use crate::azurerm::schema::Field;
-use crate::knowledge::Knowledge;
-use crate::knowledge::detect::Feature;
+use crate::knowledge::detect::{Feature, IdentityModel};
+use crate::knowledge::{KeyRemoval, KeyVersion, Knowledge, Overrides};
+use crate::plan::example::hcl::Body;
+use crate::spec::model::PropertyPath;
 use crate::spec::read::Specs;
 
+pub struct Inputs<'a> {
+    /// Opened [with its code](Checkout::with_code) if a wish [needs that](Wish::needs_code).
+    pub checkout: &'a Checkout,
+    pub specs: &'a Specs,
+    pub knowledge: &'a Knowledge,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Wish {
+    Feature(Feature),
+    /// The property, or the values that its enum lacks.
+    Property(PropertyPath),
+    DataSource,
+}
+
+/// What only a maintainer knows. It comes before the project's overrides.
+#[derive(Clone, Default)]
+pub struct Choices {
+    pub name: Option<String>,
+    pub force_new: Option<bool>,
+    pub default: Option<String>,
+    pub read_only: bool,
+    /// The values to add to an enum, in place of all that it lacks.
+    pub values: Vec<String>,
+    pub key_version: Option<KeyVersion>,
+    pub key_removal: Option<KeyRemoval>,
+    pub identity: Option<IdentityModel>,
+}
+
 pub enum Outcome {
-    /// With what the patch leaves to a maintainer.
     Patched {
+        /// What the patch leaves to a maintainer.
         notes: Vec<String>,
+        /// The resources that have it now, since they share the code.
+        resources: Vec<String>,
     },
-    /// The resource has the feature.
-    Present,
+    /// The resource has it.
+    Present { notes: Vec<String> },
     Stopped {
         cause: Refusal,
+        /// Code to add by hand.
         fragments: Vec<Fragment>,
     },
 }
 
-/// Code to add by hand.
-pub struct Fragment {
-    pub place: &'static str,
-    code: String,
+/// One step of a change.
+struct Attempt<'s, 'a> {
+    job: &'s Job<'a>,
+    choices: &'s Choices,
+    fragments: Vec<Fragment>,
 }
 
-impl Fragment {
-    pub fn formatted(&self) -> String {
-        crate::azurerm::golang::format(&self.code).trim_end().to_owned()
-    }
-
-    fn new(place: &'static str, code: impl ToString) -> Self {
-        Self { place, code: code.to_string() }
-    }
-}
-
-/// Adds the changes for one resource to `patch`, all of them or none.
-pub fn retrofit(
-    checkout: &Checkout,
-    specs: &Specs,
-    knowledge: &Knowledge,
-    name: &str,
-    feature: Feature,
-    patch: &mut Patch,
-) -> Result<Outcome> {
-    let mut resource = checkout.resource(name)?;
-    let companion = checkout.resource(&format!("{name}_customer_managed_key")).ok();
-    if feature == Feature::CmkIdentity && key_arguments(&resource.schema).is_empty() {
-        resource = companion.clone().unwrap_or(resource);
-    }
-    if let Some(moved) = patch.mapping(&resource.name) {
-        resource.mapping = Ok(moved.clone());
-    }
-    if has(&resource, feature) || (feature == Feature::Cmk && companion.is_some()) {
-        return Ok(Outcome::Present);
-    }
-    // A resource with no identity gets a whole one, which then has to take a user's.
-    let has_identity = has(&resource, Feature::Identity);
-    let service = Service::read(patch, &resource)?;
-    let mut fragments = Vec::new();
-    let changed = Offer::find(checkout, specs, knowledge, &resource, feature).and_then(|offer| {
-        let job = Job::new(&service, &resource, &offer);
-        match feature {
-            Feature::UserAssignedIdentity if has_identity => widening::widen(&job, &mut fragments),
-            Feature::CmkIdentity => key_identity::add(&job, &mut fragments),
-            _ => addition::add(&job, feature, &mut fragments),
-        }
-    });
-    let Change { mut files, mut notes, added } = match changed {
-        Ok(change) => change,
-        Err(cause) => return Ok(Outcome::Stopped { cause, fragments }),
-    };
-    match acceptance::add(patch, &resource, &added)? {
-        Ok((path, text)) => _ = files.insert(path, text),
-        Err(cause) => notes.push(format!("no test was added: {cause}")),
-    }
-    match docs::add(patch, &resource, &added)? {
-        Some((path, text)) => _ = files.insert(path, text),
-        None => notes.push("its page was not changed, for lack of the usual sections".to_owned()),
-    }
-    let generated = files.keys().filter(|path| path.ends_with("_gen.go"));
-    notes.extend(generated.map(|path| format!("{path} is generated, and its generator will undo the change")));
-    files.into_iter().for_each(|(path, text)| patch.set(path, text));
-    Ok(Outcome::Patched { notes })
-}
-
-/// The Go files as they are to be, and what the test and the docs have to show.
+/// The files as they are to be, and what the test and the pages have to show.
+#[derive(Default)]
 struct Change {
     files: BTreeMap<String, String>,
     notes: Vec<String>,
+    /// The one that was asked for comes first.
+    changed: Vec<Changed>,
+    /// A new property's configuration.
+    sample: Body,
+}
+
+/// A resource or a data source whose schema has grown.
+struct Changed {
+    name: String,
+    file: String,
+    is_data_source: bool,
     added: Added,
 }
 
-/// What is new in the schema.
 enum Added {
-    Block(Box<Field>),
-    /// The identity block, which now takes user-assigned identities.
+    Field {
+        field: Box<Field>,
+        /// The address of the block that has it.
+        block: Vec<String>,
+        /// The state keeps it from the configuration.
+        is_unread: bool,
+    },
+    /// The identity block, which now takes more kinds.
     Wider(Box<Field>),
     /// A key's identity, beside the key's argument, in this block or at the top.
     KeyIdentity {
@@ -131,16 +154,64 @@ enum Added {
         block: Option<String>,
         beside: String,
     },
+    Values {
+        address: Vec<String>,
+        is_list: bool,
+        old: Vec<String>,
+        new: Vec<String>,
+    },
 }
 
-fn has(resource: &Resource, feature: Feature) -> bool {
-    let identity = resource.schema.iter().find(|attribute| attribute.name == "identity" && attribute.settable);
-    let keys = key_arguments(&resource.schema);
-    match feature {
-        Feature::Identity => identity.is_some(),
-        Feature::UserAssignedIdentity => identity.is_some_and(|identity| !is_system_only(identity)),
-        Feature::Cmk => !keys.is_empty(),
-        Feature::CmkIdentity => keys.iter().flat_map(|(_, block)| *block).any(picks_identity),
+impl Wish {
+    /// Whether the resource's arguments have to be followed to the API's properties.
+    pub fn needs_code(&self) -> bool {
+        !matches!(self, Self::Feature(_))
+    }
+}
+
+impl fmt::Display for Wish {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Feature(feature) => feature.fmt(f),
+            Self::Property(path) => path.fmt(f),
+            Self::DataSource => f.write_str("data_source"),
+        }
+    }
+}
+
+impl Choices {
+    fn apply(&self, overrides: &mut Overrides) {
+        overrides.identity = self.identity.or(overrides.identity);
+        overrides.key_version = self.key_version.or(overrides.key_version);
+        overrides.key_removal = self.key_removal.or(overrides.key_removal);
+        for key in &mut overrides.keys {
+            key.key_version = self.key_version.or(key.key_version);
+            key.key_removal = self.key_removal.or(key.key_removal);
+        }
+    }
+}
+
+impl Attempt<'_, '_> {
+    fn add(&mut self, wanted: &addition::Wanted) -> Result<Change, Refusal> {
+        addition::add(self.job, wanted)
+            .inspect_err(|_| self.fragments = fragments::of(self.job, wanted).unwrap_or_default())
+    }
+}
+
+impl Change {
+    fn of_resource(job: &Job, files: BTreeMap<String, String>, notes: Vec<String>, added: Added) -> Self {
+        let (name, file) = (job.resource.name.clone(), job.resource.location.file.to_string());
+        Self { files, notes, changed: vec![Changed { name, file, is_data_source: false, added }], ..Self::default() }
+    }
+
+    fn extend(&mut self, other: Self) {
+        self.files.extend(other.files);
+        self.notes.extend(other.notes);
+        self.changed.extend(other.changed);
+    }
+
+    fn field(&self) -> Option<&Field> {
+        if let Added::Field { field, .. } = &self.changed.first()?.added { Some(field) } else { None }
     }
 }
 

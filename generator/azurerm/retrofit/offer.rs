@@ -1,84 +1,115 @@
-//! What the API version that a resource uses offers: the plan of the feature, and the SDK's models.
+//! What the API version that a resource uses offers.
 
 use itertools::Itertools;
 
-use super::Refusal;
-use crate::azurerm::checkout::{Checkout, Mapping, Resource};
-use crate::azurerm::sdk::{MODULE, Models, Package, Sdk};
+use super::job::Job;
+use super::{Choices, Inputs, Refusal};
+use crate::azurerm::schema::{Field, Selector};
+use crate::azurerm::sdk::GoType;
+use crate::knowledge::Overrides;
 use crate::knowledge::detect::Feature;
-use crate::knowledge::{Knowledge, Resolved};
 use crate::plan::{self, Attribute, Presence, ResourcePlan, Role};
-use crate::spec::model::{self, TypePatterns};
-use crate::spec::read::Specs;
+use crate::spec::model::{PropertyPath, Resource};
 
 pub struct Offer {
-    pub mapping: Mapping,
     pub plan: ResourcePlan,
-    /// The `identity` block or the key block.
-    pub attribute: Attribute,
-    pub package: Package,
-    pub models: Models,
+    /// The project's, with the command's choices on top.
+    pub overrides: Overrides,
+    pub witness: Witness,
+    /// Which of identities and keys it has in any form.
+    features: Vec<Feature>,
+}
+
+/// What describes the version.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Witness {
+    Spec,
+    /// The newest earlier version that the specs have. The SDK's model has to agree.
+    EarlierSpec,
+    /// The SDK's model, which doesn't say what is read-only.
+    Sdk,
 }
 
 impl Offer {
-    pub fn find(
-        checkout: &Checkout,
-        specs: &Specs,
-        knowledge: &Knowledge,
-        resource: &Resource,
-        feature: Feature,
-    ) -> Result<Self, Refusal> {
-        let mapping = resource.mapping.clone().map_err(Refusal::Unmapped)?;
-        let path = mapping.sdk_package.strip_prefix(MODULE).map(|path| path.trim_start_matches('/'));
-        let path = path.ok_or_else(|| Refusal::OlderSdk(mapping.sdk_package.clone()))?;
-        let package = Sdk::locate(checkout.root(), None)
-            .and_then(|sdk| Package::open(&sdk, path))
-            .map_err(Refusal::Unreadable)?;
-        let models = package.models().map_err(Refusal::Unreadable)?;
-
-        let planned = |resource: &model::Resource| planned(&knowledge.resolve(resource), feature);
-        let found = match specs.pinned(&[(mapping.type_name.clone(), mapping.version.clone())]).pop().flatten() {
-            Some(exact) if knowledge.resolve(&exact).offers(feature) => {
-                Some(planned(&exact).ok_or_else(|| Refusal::NeedsDesign(mapping.type_name.clone(), feature))?)
-            }
-            Some(_) => None,
-            // The specs' newest earlier version describes the feature best. The SDK's model then has to agree.
-            None => earlier(specs, &mapping).as_ref().and_then(planned).or_else(|| {
-                let (mut plan, attribute) = planned(&mapping.sdk_model(checkout.root())?.into_resource()?)?;
-                // A Go struct doesn't say which of a key's neighbours are read-only.
-                let settings = attribute.kind.object().map(|key| &mut plan.objects[key.0].attributes);
-                settings
-                    .into_iter()
-                    .for_each(|all| all.retain(|one| one.role != Role::Field || one.presence == Presence::Required));
-                Some((plan, attribute))
-            }),
+    /// The best description first. `include` is a property that is wanted in full.
+    pub fn all<'o>(
+        inputs: &'o Inputs,
+        job: &'o Job,
+        choices: &'o Choices,
+        include: Option<&'o PropertyPath>,
+    ) -> impl Iterator<Item = Self> + 'o {
+        let mapping = &job.sdk.mapping;
+        let planned = move |resource: &Resource, witness| {
+            let mut resolved = inputs.knowledge.resolve(resource);
+            choices.apply(&mut resolved.overrides);
+            resolved.overrides.include = include.iter().map(ToString::to_string).collect();
+            let features = Feature::ALL.into_iter().filter(|feature| resolved.offers(*feature)).collect();
+            Some(Self { plan: plan::plan(&resolved, None).plan?, overrides: resolved.overrides, witness, features })
         };
-        let (plan, attribute) =
-            found.ok_or_else(|| Refusal::NotOffered(mapping.type_name.clone(), mapping.version.clone(), feature))?;
-        Ok(Self { mapping, plan, attribute, package, models })
+        let spec = inputs.specs.at_or_before(&mapping.type_name, &mapping.version).and_then(|resource| {
+            planned(
+                &resource,
+                if resource.api().version == mapping.version { Witness::Spec } else { Witness::EarlierSpec },
+            )
+        });
+        let is_exact = spec.as_ref().is_some_and(|offer| offer.witness == Witness::Spec);
+        let of_sdk = move || planned(&mapping.sdk_model(job.patch.root())?.into_resource()?, Witness::Sdk);
+        spec.into_iter().chain((!is_exact).then_some(of_sdk).into_iter().filter_map(|read| read()))
     }
-}
 
-fn earlier(specs: &Specs, mapping: &Mapping) -> Option<model::Resource> {
-    let inventory = specs.inventory(&TypePatterns::of_types([mapping.type_name.clone()]), |_| ());
-    let versions = inventory.versions(&mapping.type_name).iter().map(|(listing, ())| listing);
-    let newest = versions
-        .filter(|listing| listing.version < mapping.version)
-        .max_by_key(|listing| (!listing.preview, &listing.version))?;
-    specs.pinned(&[(mapping.type_name.clone(), newest.version.clone())]).pop()?
-}
+    /// With the `identity` block or the key block.
+    pub fn of_feature(
+        inputs: &Inputs,
+        job: &Job,
+        choices: &Choices,
+        feature: Feature,
+    ) -> Result<(Self, Attribute), Refusal> {
+        let mapping = &job.sdk.mapping;
+        let mut cause = Refusal::NotOffered(mapping.type_name.clone(), mapping.version.clone(), feature.to_string());
+        for mut offer in Self::all(inputs, job, choices, None).filter(|offer| offer.features.contains(&feature)) {
+            let (attribute, refusal): (_, fn(_) -> _) = match feature {
+                Feature::Identity | Feature::UserAssignedIdentity => {
+                    (offer.plan.identity().map(|(it, _)| it), Refusal::FixedIdentity)
+                }
+                Feature::Cmk => {
+                    let keys = offer.plan.keys().map(|(it, _)| it);
+                    (keys.find_or_first(|key| key.name == "customer_managed_key"), Refusal::KeyNeedsDesign)
+                }
+                Feature::CmkIdentity => {
+                    let keys = offer.plan.keys().filter(|(_, key)| key.identity.is_some());
+                    (keys.map(|(it, _)| it).exactly_one().ok(), Refusal::KeyNeedsDesign)
+                }
+            };
+            let attribute = attribute.filter(|attribute| attribute.presence != Presence::Computed).cloned();
+            match attribute {
+                Some(attribute) => {
+                    offer.doubt_settings(&attribute);
+                    return Ok((offer, attribute));
+                }
+                None => cause = refusal(mapping.type_name.clone()),
+            }
+        }
+        Err(cause)
+    }
 
-fn planned(resolved: &Resolved, feature: Feature) -> Option<(ResourcePlan, Attribute)> {
-    let plan = plan::plan(resolved, None).plan.filter(|_| resolved.offers(feature))?;
-    let attribute = match feature {
-        Feature::Identity | Feature::UserAssignedIdentity => plan.identity().map(|(attribute, _)| attribute),
-        Feature::Cmk => {
-            plan.keys().map(|(attribute, _)| attribute).find_or_first(|key| key.name == "customer_managed_key")
+    /// Leaves out those of a key's neighbours that may be read-only.
+    pub fn doubt_settings(&mut self, key: &Attribute) {
+        if let (Witness::Sdk, Role::Key(_), Some(block)) = (self.witness, &key.role, key.kind.object()) {
+            self.plan.objects[block.0]
+                .attributes
+                .retain(|one| one.role != Role::Field || one.presence == Presence::Required);
         }
-        Feature::CmkIdentity => {
-            plan.keys().filter(|(_, key)| key.identity.is_some()).map(|(attribute, _)| attribute).exactly_one().ok()
-        }
-    };
-    let attribute = attribute.filter(|attribute| attribute.presence != Presence::Computed)?.clone();
-    Some((plan, attribute))
+    }
+
+    /// An identity or a key as a field of a request's and a reply's models. Its Go names start with `name`.
+    pub fn field(
+        &self,
+        job: &Job,
+        name: &str,
+        attribute: &Attribute,
+        models: [Option<&GoType>; 2],
+    ) -> Result<Field, Refusal> {
+        let field = Selector::new(&self.plan, &self.overrides).attribute(job.models, name, models, attribute);
+        field.map_err(|cause| Refusal::Field { package: job.sdk.package.path.clone(), cause })
+    }
 }

@@ -16,8 +16,7 @@ use crate::files::text::Text;
 /// Paths start at the top of the checkout, and texts have `\n` line ends.
 pub struct Patch {
     root: PathBuf,
-    /// `None` for a file that is removed.
-    changed: BTreeMap<String, Option<String>>,
+    changed: BTreeMap<String, String>,
     /// For the resources that now use another API version.
     mappings: BTreeMap<String, Mapping>,
     _turn: Guard,
@@ -38,7 +37,7 @@ impl Patch {
 
     pub fn read(&self, path: &str) -> Result<Option<String>> {
         match self.changed.get(path) {
-            Some(text) => Ok(text.clone()),
+            Some(text) => Ok(Some(text.clone())),
             None => Ok(Text::read(&self.root.join(path))?.map(|text| text.plain)),
         }
     }
@@ -49,16 +48,22 @@ impl Patch {
         let is_source =
             |path: &&String| super::folder_of(path) == folder && path.ends_with(".go") && !path.ends_with("_test.go");
         let all = stored.chain(self.changed.keys().filter(is_source).cloned());
-        all.filter(|path| self.changed.get(path) != Some(&None)).sorted().dedup().collect()
+        all.sorted().dedup().collect()
     }
 
     /// Changes a file, or adds it.
     pub fn set(&mut self, path: String, text: String) {
-        self.changed.insert(path, Some(text));
+        self.changed.insert(path, text);
     }
 
-    pub fn remove(&mut self, path: String) {
-        self.changed.insert(path, None);
+    /// Makes changes, and takes them back unless they all succeed.
+    pub fn attempt<T>(&mut self, change: impl FnOnce(&mut Self) -> T, succeeds: impl FnOnce(&T) -> bool) -> T {
+        let before = self.changed.clone();
+        let outcome = change(self);
+        if !succeeds(&outcome) {
+            self.changed = before;
+        }
+        outcome
     }
 
     /// Says which API version, SDK package and method a resource uses once the patch is applied.
@@ -74,7 +79,7 @@ impl Patch {
     fn entries(&self) -> Result<Vec<Entry>> {
         let entries = self.changed.iter().map(|(path, new)| {
             let stored = Text::read(&self.root.join(path))?;
-            let new = new.as_ref().map(|new| stored.as_ref().map_or_else(|| new.clone(), |old| old.restyle(new)));
+            let new = Some(stored.as_ref().map_or_else(|| new.clone(), |old| old.restyle(new)));
             Ok(Entry { path: path.clone(), old: stored.map(|old| old.restyle(&old.plain)), new })
         });
         entries.filter_ok(|entry| entry.old != entry.new).collect()

@@ -5,10 +5,10 @@ use std::fmt;
 use miette::Report;
 use thiserror::Error;
 
+use super::requests::Fixed;
 use crate::azurerm::checkout::Unmapped;
 use crate::azurerm::sdk::GoType;
-use crate::knowledge::detect::Feature;
-use crate::spec::model::{ApiVersion, TypeName};
+use crate::spec::model::{ApiVersion, PropertyPath, TypeName};
 
 /// A line of the checkout.
 #[derive(Debug, Clone)]
@@ -28,17 +28,31 @@ pub enum Refusal {
     // What the API and the SDK offer. A `package` is the SDK's.
     #[error("{0}")]
     Unmapped(Unmapped),
-    #[error("it uses {0}, and must move to go-azure-sdk first")]
-    OlderSdk(String),
+    #[error("its page says that it is frozen, so the provider takes no new features for it")]
+    Frozen,
+    #[error("the checkout does not vendor the models of {0}")]
+    NoModels(String),
     #[error("{0}")]
     Unreadable(Report),
-    #[error("{0} {1} has no `{2}`: `armsmith audit` tells which version has one")]
-    NotOffered(TypeName, ApiVersion, Feature),
+    #[error("{0} {1} has no `{2}`: `armsmith audit` tells what it has, and which version has more")]
+    NotOffered(TypeName, ApiVersion, String),
+    #[error("the project's `omit` leaves out `{0}`")]
+    Omitted(PropertyPath),
+    #[error("`{0}` is `shared` with other resources, whose items a patch would overwrite")]
+    SharedList(PropertyPath),
+    #[error("the identity of {0} is read-only, or of no shape that an `identity` block can have")]
+    FixedIdentity(TypeName),
     #[error(
-        "the `{1}` of {0} is in a variant or a list, or names a resource that holds the key, so it needs an argument \
-         of your design"
+        "the key of {0} is in a variant or a list, or is held by another resource, so it needs an argument of your \
+         design; `--property` adds the ID of a disk encryption set"
     )]
-    NeedsDesign(TypeName, Feature),
+    KeyNeedsDesign(TypeName),
+    #[error(
+        "`{0}` is a union, a map of objects, free-form JSON or a nested key, so it needs an argument of your design"
+    )]
+    NeedsDesign(PropertyPath),
+    #[error("`{1}` can't have the default `{0}`")]
+    BadDefault(String, String),
     #[error("in {package}, {cause}")]
     Field { package: String, cause: crate::azurerm::Refusal },
     #[error("the replies of {package} don't tell all of `{name}`")]
@@ -53,18 +67,24 @@ pub enum Refusal {
     NoKeyIdentity(GoType),
     #[error("its replies have no identity at the top")]
     NestedIdentity,
+    #[error("it first needs `{0}`, and {1}")]
+    Needs(String, Box<Self>),
 
     // The resource's schema and typed model.
-    #[error("its schema is not a map literal of its own")]
-    SharedSchema,
-    #[error("the schema of `{0}` is not a map literal of its own")]
-    SharedBlockSchema(String),
-    #[error("`{0}` has no model of its own")]
-    SharedBlockModel(String),
-    #[error("its schema has a `{0}` already")]
+    #[error("its schema is no map literal")]
+    NoSchema,
+    #[error("it has no block `{0}` that can be added to")]
+    NoBlock(String),
+    #[error("its schema has a `{0}` already: give another with `--name`")]
     ArgumentTaken(String),
-    #[error("its model has a field `{0}` already")]
+    #[error("its model has a field `{0}` already: give another with `--name`")]
     FieldTaken(String),
+    #[error("it has no argument for `{0}` to give values to")]
+    NoArgument(PropertyPath),
+    #[error("the values of `{0}` are not in a list")]
+    NoValueList(String),
+    #[error("the values of `{0}` are translated on their way to Azure")]
+    Translated(String),
     #[error("it has no key: add one with `--feature cmk`")]
     NoKey,
     #[error("it has keys in several blocks")]
@@ -73,28 +93,30 @@ pub enum Refusal {
     NestedKey,
     #[error("its `identity` is not from `commonschema`")]
     CustomIdentity,
-    #[error("`{function}` uses the model's old `{field}` too")]
-    OldFieldInUse { function: String, field: String },
+    #[error("{at} uses the model's old `{field}` too")]
+    OldFieldInUse { at: Line, field: String },
 
     // Its functions.
-    #[error("its {0} was not found")]
-    NoFunction(&'static str),
-    #[error("its {0} is not a function of its own")]
-    SharedFunction(&'static str),
-    #[error("the function at {0} has an unusual signature")]
+    #[error("its {0} sends no PUT or PATCH that can carry it, as far as can be told")]
+    NoWrite(&'static str),
+    #[error("its read sends no GET of it, as far as can be told")]
+    NoRead,
+    #[error("the function at {0} has no `ResourceData`, or returns more than an error")]
     Signature(Line),
-    #[error("the function at {0} does not itself send the one request that creates it")]
-    IndirectCreate(Line),
-    #[error("the function at {0} sends no PUT or PATCH of it")]
-    NoWrite(Line),
-    #[error("the function at {0} has no one place where the reply becomes state")]
-    UnclearRead(Line),
+    #[error("no function makes the SDK's struct for it from `{0}`")]
+    UnclearExpand(String),
+    #[error("its read has no place where the SDK's struct for it becomes {}", state_of(.0))]
+    UnclearRead(String),
+    #[error("`{0}` is secret or not returned, and what flattens `{1}` can't keep it from the configuration")]
+    CannotKeep(String, String),
+    #[error("`{0}` would default to true though replies lack it: give it the API's sense with `--name`")]
+    UnreadDefault(String),
+    #[error("`{0}` has to be ForceNew, since {1}")]
+    CannotUpdate(String, Fixed),
+    #[error("the code sets it by itself, at {0}")]
+    SetByCode(Line),
     #[error("the request at {0} has no one variable for its body")]
     BodyNotVariable(Line),
-    #[error("the body at {0} is a union")]
-    UnionBody(Line),
-    #[error("the requests at {0} have several bodies")]
-    SeveralBodies(Line),
     #[error("the request at {request} is sent under a condition, at line {condition}")]
     Conditional { request: Line, condition: usize },
     #[error("the PATCH at {0} may lack the key when only its identity changes")]
@@ -107,16 +129,43 @@ pub enum Refusal {
     IdentityNotFromReply(Line),
     #[error("`err` is first declared at {0}, after the identity")]
     LateErr(Line),
+    #[error("its ID is not made from its arguments alone, at {0}")]
+    UnclearId(Line),
+    #[error("its create sets no ID that a data source could make")]
+    NoId,
+    #[error("it is no plain copy of a property of the reply")]
+    NothingToExport,
+
+    // What it shares.
+    #[error("it shares code with {0}")]
+    SharedCode(String),
+    #[error("it shares code with {0}, where {1}")]
+    SharedWith(String, Box<Self>),
+    #[error("it shares code with another service, in {0}")]
+    SharedOutside(String),
+    #[error("the function at {0} is also used for a block that can't be told")]
+    Untraced(Line),
+    #[error("the block's model is in another package than {0}")]
+    ModelElsewhere(Line),
 
     // The edited files.
     #[error("{0} does not parse")]
     Syntax(String),
-    #[error("in {file}, the name `{name}` is taken")]
-    NameTaken { file: String, name: String },
+    #[error("in {folder}, the name `{name}` is taken")]
+    NameTaken { folder: String, name: String },
     #[error("in {}, `{name}` is not {package} at line {}", at.file, at.number)]
     PackageHidden { at: Line, name: String, package: String },
+    #[error("there is a {0} already")]
+    FileTaken(String),
+    #[error("{0} has no list to register it in")]
+    NoRegistration(String),
     #[error("there is no {0}")]
     NoTestFile(String),
     #[error("{0} has no plain configuration to start from")]
     NoPlainConfiguration(String),
+}
+
+/// `block` is empty for the top of the schema.
+fn state_of(block: &str) -> String {
+    if block.is_empty() { "state".to_owned() } else { format!("`{block}`") }
 }

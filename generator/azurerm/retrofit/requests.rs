@@ -1,341 +1,296 @@
-//! Where a resource's functions send its ARM resource, and where they have the reply.
+//! The PUTs and PATCHes of a resource, and which of them have to carry a new field.
 
 use itertools::Itertools;
 
 use super::Refusal;
-use super::access::Payload;
-use super::offer::Offer;
-use super::parts::{Parts, Step, statements_around};
-use super::service::{Edits, Source};
-use crate::azurerm::checkout::Style;
-use crate::azurerm::golang::ast::{Code, Expr, Printed, Stmt, assign, code, if_not_nil, if_then, var};
-use crate::azurerm::golang::{Edit, Node, TypeRef, declaration, declares};
-use crate::azurerm::sdk::{GoType, Operation};
+use super::gates::Gates;
+use super::job::{Job, Request};
+use super::parts::{Parts, Phase};
+use super::service::Spot;
+use crate::azurerm::golang::ast::Expr;
+use crate::azurerm::golang::{Binding, Node, binding, declaration, initial_value};
+use crate::azurerm::sdk::GoType;
 use crate::spec::model::Method;
 
-/// The SDK's client, and the path that it writes the resource at.
-pub struct Client<'a> {
-    offer: &'a Offer,
-    /// Its field among the service's clients.
-    name: &'a str,
-    operation: Operation,
-}
-
 /// A PUT or a PATCH of the resource.
+#[derive(Clone)]
 pub struct Write<'a> {
-    pub step: Step<'a>,
     pub verb: Method,
     pub model: GoType,
     /// The argument that is its body.
-    body: Node<'a>,
+    pub body: Node<'a>,
     /// The statement that sends it.
-    pub statement: Node<'a>,
-    /// The conditions that it is sent under, all of which ask what has changed.
-    conditions: Vec<Node<'a>>,
-    /// The variable that has it sent, as in `if hasUpdate {`. That `if` is then the statement.
-    flag: Option<&'a str>,
+    pub statement: Spot<'a>,
+    /// The calls that lead to that statement's function.
+    pub via: Vec<Spot<'a>>,
 }
 
-/// Where a reply becomes state.
-pub struct Read<'a> {
-    pub step: Step<'a>,
-    pub model: GoType,
-    /// The pointer to the SDK's model, as our statements name it.
-    variable: String,
-    /// The typed model's variable, if there is one that we can reach.
-    pub state: Option<&'a str>,
-    position: Position<'a>,
-    /// The pointer as the function has it, if it may still be nil at that position.
-    unchecked: Option<String>,
+/// When a request gets a field.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Trigger {
+    Always,
+    Set,
+    Changed,
+    ChangedOrSet,
 }
 
-#[derive(Clone, Copy)]
-enum Position<'a> {
-    Before(Node<'a>),
-    EndOf(Node<'a>),
+/// A request that gets a field just before it is sent, so that nothing can overwrite it.
+#[derive(Clone)]
+pub struct Carrier<'a> {
+    pub write: Write<'a>,
+    pub trigger: Trigger,
+    /// What has to be opened for a change to be sent.
+    pub gates: Gates<'a>,
 }
 
-struct Sent<'a> {
-    call: Node<'a>,
-    arguments: Vec<Node<'a>>,
-    operation: Operation,
+/// Why no update can change a field.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum Fixed {
+    #[error("the resource has no update")]
+    NoUpdate,
+    #[error("no update of the resource can carry it")]
+    NotCarried,
+    #[error("the rest of its block is")]
+    Block,
 }
 
-/// The last name in the way to a client: `ProfilesClient`, for `client := meta.Cdn.ProfilesClient`.
-fn client_name(receiver: Node<'_>) -> &str {
-    let value = declaration(receiver, receiver.text())
-        .and_then(|statement| statement.assignments().next())
-        .map_or(receiver, |(_, value)| value);
-    value.bare().selector().map_or(value.text(), |(_, name)| name)
+/// What a new field asks of the requests.
+pub struct Cargo<'c> {
+    /// Its key for `HasChange`.
+    pub key: String,
+    /// The Go names of the fields on the way to it, and its own.
+    pub names: Vec<String>,
+    /// Replies lack it, so that a request that is made from one has to get it again.
+    pub is_unread: bool,
+    pub is_force_new: bool,
+    pub fits: &'c dyn Fn(&GoType) -> bool,
 }
 
-fn sent<'a>(offer: &Offer, step: Step<'a>, is_client: impl Fn(Node) -> bool) -> Vec<Sent<'a>> {
-    let calls = step.function.descendants().filter_map(|call| {
-        let (callee, arguments) = call.call()?;
-        let (_, method) = callee
-            .selector()
-            .filter(|(receiver, _)| arguments.len() >= 2 && arguments[0].text() == "ctx" && is_client(*receiver))?;
-        Some(Sent { call, operation: offer.package.operation(method)?, arguments })
-    });
-    calls.collect()
+pub fn writes<'a>(job: &Job<'a>, parts: &Parts<'a>, phase: Phase) -> Vec<Write<'a>> {
+    job.requests(parts, phase).into_iter().filter_map(|request| Write::of(job, request)).collect()
 }
 
-impl<'a> Client<'a> {
-    pub fn find(offer: &'a Offer, create: Step<'a>) -> Result<Self, Refusal> {
-        let method = offer.mapping.method.as_deref();
-        let puts = sent(offer, create, |_| true).into_iter().filter_map(|found| {
-            let (receiver, _) = found.call.call()?.0.selector().filter(|(_, name)| Some(*name) == method)?;
-            Some(Self { offer, name: client_name(receiver), operation: found.operation })
-        });
-        let mut puts = puts.unique_by(|client| client.name);
-        let only = puts.next().filter(|_| puts.next().is_none());
-        only.ok_or_else(|| Refusal::IndirectCreate(create.line()))
-    }
-
-    fn own(&self, step: Step<'a>) -> impl Iterator<Item = Sent<'a>> {
-        let all = sent(self.offer, step, |receiver| client_name(receiver) == self.name).into_iter();
-        all.filter(|found| found.operation.id == self.operation.id && found.operation.suffix == self.operation.suffix)
-    }
-
-    /// The one body that a step sends. A PUT's counts before a PATCH's.
-    pub fn write(&self, step: Step<'a>) -> Result<Write<'a>, Refusal> {
-        let writes = self
-            .own(step)
-            .filter(|found| matches!(found.operation.verb, Method::Put | Method::Patch) && found.arguments.len() > 2)
-            .collect_vec();
-        let has_put = writes.iter().any(|found| found.operation.verb == Method::Put);
-        let writes = writes.into_iter().filter(|found| !has_put || found.operation.verb == Method::Put).collect_vec();
-        let first = writes.first().ok_or_else(|| Refusal::NoWrite(step.line()))?;
-        let (body, line) = (first.arguments[2], step.at(first.call));
-        let is_same = |other: &Sent| {
-            other.arguments[2].text() == body.text() && other.operation.call.body == first.operation.call.body
-        };
-        let root = body.bare().descendants().find(|node| node.is("identifier"));
-        let declared = root.filter(|_| {
-            body.bare().descendants().all(|node| node.kind().ends_with("identifier") || node.is("selector_expression"))
-        });
-        let declared = declared.and_then(|root| declaration(first.call, root.text()));
-        let (Some(declared), Some(model), true) =
-            (declared, first.operation.call.body.clone(), writes.iter().all(is_same))
-        else {
-            return Err(Refusal::BodyNotVariable(line));
-        };
-        if self.offer.models.fields(&model).is_none() {
-            return Err(Refusal::UnionBody(line));
-        }
-
-        let holds_all = |list: Node| writes.iter().all(|found| list.range().contains(&found.call.range().start));
-        let mut around =
-            statements_around(first.call).take_while(|statement| statement.range().start > step.function.range().start);
-        let statement = around
-            .find(|statement| statement.parent().is_some_and(holds_all))
-            .filter(|statement| declared.range().end <= statement.range().start);
-        let statement = statement.ok_or_else(|| Refusal::SeveralBodies(line.clone()))?;
-        let mut around = around.peekable();
-        let flagged =
-            around.next_if(|outer| declared.range().end <= outer.range().start && flag_of(*outer, statement).is_some());
-        let flag = flagged.and_then(|outer| flag_of(outer, statement));
-        let statement = flagged.unwrap_or(statement);
-        let conditions = around.map(|outer| {
-            let is_inside =
-                outer.field("consequence").is_some_and(|block| block.range().contains(&statement.range().start));
-            let condition = outer
-                .field("condition")
-                .filter(|condition| outer.is("if_statement") && is_inside && asks_for_changes(*condition));
-            condition.ok_or_else(|| Refusal::Conditional { request: line.clone(), condition: outer.line() })
-        });
-        Ok(Write {
-            step,
-            verb: first.operation.verb,
-            model,
-            body,
-            statement,
-            flag,
-            conditions: conditions.collect::<Result<_, _>>()?,
-        })
-    }
-
-    /// `typed` names the model whose variable is wanted.
-    pub fn read(&self, parts: &Parts<'a>, typed: Option<&str>) -> Result<Read<'a>, Refusal> {
-        let mut step = parts.required_step("Read")?;
-        let unclear = |step: Step| Refusal::UnclearRead(step.line());
-        let get = self.own(step).find(|found| found.operation.verb == Method::Get).ok_or_else(|| unclear(step))?;
-        let result = statements_around(get.call)
-            .next()
-            .and_then(|statement| statement.assignments().next())
-            .ok_or_else(|| unclear(step))?;
-        let model = get
-            .operation
-            .call
-            .reply
-            .filter(|reply| self.offer.models.fields(reply).is_some())
-            .ok_or_else(|| unclear(step))?;
-        let mut pointer = format!("{}.Model", result.0.text());
-        let mut declared = result.0.text();
-        if let Some((flatten, parameter)) = handed_on(parts, step, &pointer) {
-            (step, pointer, declared) = (flatten, parameter.to_owned(), parameter);
-        }
-
-        let coding = typed.and_then(|model| step.coding("Encode", model));
-        let last = step.function.field("body").and_then(|body| body.statements().pop());
-        let end = coding.and_then(|(call, _)| statements_around(call).next()).or(last);
-        let end =
-            end.filter(|end| matches!(end.kind(), "return_statement" | "if_statement")).ok_or_else(|| unclear(step))?;
-        let state = coding.map(|(_, state)| state);
-        let entered = step.function.descendants().filter_map(|node| Some((entered_with(node, &pointer)?, node))).find(
-            |((_, block), node)| {
-                let has_state = state.is_none_or(|state| declaration(*node, state).is_some())
-                    || block.range().contains(&end.range().start);
-                has_state
-                    && statements_around(*node)
-                        .nth(1)
-                        .is_none_or(|outer| outer.range().start < step.function.range().start)
-            },
-        );
-        let entered = entered
-            .map(|(found, _)| found)
-            .filter(|(variable, block)| !block.statements().iter().any(|statement| declares(*statement, variable)));
-        Ok(match entered {
-            Some((variable, block)) => {
-                let last = block.statements().pop().filter(|last| last.is("return_statement"));
-                let before = Some(end).filter(|end| block.range().contains(&end.range().start)).or(last);
-                let position = before.map_or(Position::EndOf(block), Position::Before);
-                Read { step, model, variable: variable.to_owned(), state, position, unchecked: None }
-            }
-            None => {
-                declaration(end, declared).ok_or_else(|| unclear(step))?;
-                let variable = if declared == pointer { pointer.clone() } else { step.free_name("model") };
-                Read { step, model, variable, state, position: Position::Before(end), unchecked: Some(pointer) }
-            }
-        })
-    }
-}
-
-/// Whether a condition is nothing but `HasChange` calls joined by `||`.
-fn asks_for_changes(condition: Node) -> bool {
-    match condition.call() {
-        Some((callee, _)) => callee.selector().is_some_and(|(_, name)| matches!(name, "HasChange" | "HasChanges")),
-        None => {
-            condition.field("operator").is_some_and(|operator| operator.text() == "||")
-                && condition.children().all(asks_for_changes)
+/// The requests of a create that get the field.
+pub fn created<'a>(job: &Job<'a>, parts: &Parts<'a>, cargo: &Cargo) -> Result<Vec<Carrier<'a>>, Refusal> {
+    let all = writes(job, parts, Phase::Create);
+    // A PATCH that follows a PUT may never be sent.
+    let has_put = all.iter().any(|write| write.verb == Method::Put);
+    let fitting = all
+        .into_iter()
+        .filter(|write| (cargo.fits)(&write.model) && (write.verb == Method::Put || !has_put))
+        .collect_vec();
+    let first = fitting.first().ok_or(Refusal::NoWrite("create"))?;
+    let mut chosen = vec![first];
+    // Another branch may create it too, and a later PUT of another body would take the field away again.
+    for write in fitting.iter().filter(|write| write.verb == Method::Put) {
+        let is_covered = chosen.iter().any(|earlier| earlier.has_prepared(write));
+        if !is_covered && (!write.returns_the_reply() || (cargo.is_unread && write.is_variable())) {
+            chosen.push(write);
         }
     }
+    chosen.into_iter().map(|write| write.carrier(Trigger::Set, Gates::default())).collect()
 }
 
-/// The variable of an `if flag {` around a statement, provided that it starts false and is only ever raised.
-fn flag_of<'a>(outer: Node<'a>, statement: Node) -> Option<&'a str> {
-    outer.field("consequence").filter(|block| block.range().contains(&statement.range().start))?;
-    let flag = outer.field("condition").filter(|condition| condition.is("identifier"))?.text();
-    let declared = declaration(outer, flag)?;
-    let is_lowered =
-        [format!("{flag} := false"), format!("var {flag} bool")].iter().any(|text| text == declared.text());
-    let assignments = declared.parent()?.descendants().filter(|node| node.is("assignment_statement"));
-    let mut values = assignments.flat_map(Node::assignments).filter(|(name, _)| name.text() == flag);
-    (is_lowered && values.all(|(_, value)| value.text() == "true")).then_some(flag)
-}
-
-/// The function that a read ends in by giving it the reply, and its parameter for that.
-fn handed_on<'a>(parts: &Parts<'a>, read: Step<'a>, pointer: &str) -> Option<(Step<'a>, &'a str)> {
-    let last = read.function.field("body")?.statements().pop()?;
-    let (callee, arguments) = last.descendants().find_map(Node::call)?;
-    let index = arguments.iter().position(|argument| argument.text() == pointer)?;
-    let (source, function) = match (callee.selector(), &parts.resource.style) {
-        (Some((_, name)), Style::Typed { type_name }) => parts.service.function(Some(type_name), name)?,
-        _ => parts.service.function(None, callee.text())?,
+/// The requests of an update that get the field, and the reason if none of them can change it.
+pub fn updated<'a>(
+    job: &Job<'a>,
+    parts: &Parts<'a>,
+    cargo: &Cargo,
+) -> Result<(Vec<Carrier<'a>>, Option<Fixed>), Refusal> {
+    if parts.function(job, Phase::Update).is_none() {
+        return Ok((Vec::new(), Some(Fixed::NoUpdate)));
+    }
+    let all = writes(job, parts, Phase::Update);
+    if all.is_empty() && !cargo.is_force_new {
+        return Err(Refusal::NoWrite("update"));
+    }
+    let all = all.into_iter().filter(|write| (cargo.fits)(&write.model));
+    let all = all.map(|write| (Gates::find(write.statement, &write.via, &cargo.key), write));
+    let all = all.filter(|(gates, _)| !gates.is_closed).collect_vec();
+    let main = if cargo.is_force_new { None } else { surest(&all)? };
+    let is_lost = |write: &Write<'a>| {
+        overwritten(job, parts, write, &cargo.names).is_some()
+            || (write.verb == Method::Put && (cargo.is_unread || !write.returns_the_reply()))
     };
-    let parameter = *function.parameters().get(index)?;
-    TypeRef::of(parameter.type_node).map(|_| (Step { source, function: function.node }, parameter.name))
+    let mut carriers = Vec::new();
+    if let Some((gates, write)) = main {
+        carriers
+            .push(write.carrier(if is_lost(write) { Trigger::ChangedOrSet } else { Trigger::Changed }, gates.clone())?);
+    }
+    for (_, write) in all.iter().filter(|(_, write)| write.verb == Method::Put) {
+        // A reply from before the change would undo it.
+        let is_stale = main.is_some_and(|(_, main)| write.was_read_before(main));
+        if (is_lost(write) || is_stale) && !carriers.iter().any(|it: &Carrier| it.write.has_prepared(write)) {
+            let trigger = if cargo.is_force_new { Trigger::Set } else { Trigger::ChangedOrSet };
+            carriers.push(write.carrier(trigger, Gates::default())?);
+        }
+    }
+    Ok((carriers, all.is_empty().then_some(Fixed::NotCarried)))
 }
 
-/// For `if model := pointer; model != nil {` and `if pointer != nil {`: the model's name, and the block.
-fn entered_with<'a>(node: Node<'a>, pointer: &str) -> Option<(&'a str, Node<'a>)> {
-    let tested = node.field("condition").filter(|_| node.is("if_statement"))?.text().strip_suffix(" != nil")?;
-    let value = match node.field("initializer") {
-        Some(initializer) => initializer.assignments().find(|(name, _)| name.text() == tested)?.1.text(),
-        None => tested,
+/// The request that a change is surest to reach. Fails if even that depends on a condition that we can't judge.
+pub fn surest<'w, 'a>(writes: &'w [(Gates<'a>, Write<'a>)]) -> Result<Option<&'w (Gates<'a>, Write<'a>)>, Refusal> {
+    let rank = |(gates, write): &&(Gates, Write)| {
+        (gates.unknown.is_some(), !write.is_variable(), gates.is_narrow(), gates.count(), write.verb != Method::Put)
     };
-    (value == pointer).then_some((tested, node.field("consequence")?))
+    match writes.iter().min_by_key(rank) {
+        Some((Gates { unknown: Some(condition), .. }, write)) => {
+            Err(Refusal::Conditional { request: write.statement.line(), condition: condition.node.line() })
+        }
+        surest => Ok(surest),
+    }
+}
+
+/// Where one function both creates and updates, its request gets the field once.
+pub fn merge<'a>(created: Vec<Carrier<'a>>, mut updated: Vec<Carrier<'a>>) -> Vec<Carrier<'a>> {
+    let mut all = Vec::new();
+    for carrier in created {
+        match updated.iter_mut().find(|other| other.write.statement == carrier.write.statement) {
+            Some(same) if same.trigger == Trigger::Changed => same.trigger = Trigger::ChangedOrSet,
+            Some(_) => {}
+            None => all.push(carrier),
+        }
+    }
+    all.into_iter().chain(updated).collect()
+}
+
+/// The last assignment in an update that may replace or clear a field of one of these names before it is sent.
+pub fn overwritten<'a>(job: &Job<'a>, parts: &Parts<'a>, write: &Write<'a>, names: &[String]) -> Option<Spot<'a>> {
+    let nodes = parts.reach(job, Phase::Update).iter().flat_map(|reached| reached.function.descendants());
+    let is_earlier = |at: &Spot| {
+        !write.statement.declaration().holds(*at) || at.node.range().start < write.statement.node.range().start
+    };
+    let replaces = |at: &Spot<'a>| {
+        let mut targets = at.node.field("left").into_iter().flat_map(Node::children);
+        targets.any(|target| {
+            let is_named = target.selector().is_some_and(|(owner, name)| {
+                names.iter().any(|own| own == name)
+                    && job.type_of(at.to(owner)).is_none_or(|it| it.sdk_name().is_some())
+            });
+            is_named && !is_allocation(at.node)
+        })
+    };
+    nodes.filter(|at| at.node.is("assignment_statement")).filter(is_earlier).filter(replaces).last()
+}
+
+/// Whether a node lies in `if x == nil { x = … }`.
+pub fn is_allocation(node: Node) -> bool {
+    let mut around = node.statements_around();
+    let target = around.next().and_then(|statement| statement.assignments().next());
+    let condition = around.next().and_then(|outer| outer.field("condition"));
+    target
+        .zip(condition)
+        .is_some_and(|((target, _), condition)| condition.text() == format!("{} == nil", target.text()))
 }
 
 impl<'a> Write<'a> {
-    pub fn payload(&self) -> Payload {
-        let value = Expr::from(self.body.bare());
-        let pointer = if self.body.text().starts_with('*') { value.clone() } else { value.address() };
-        Payload { value, pointer, variable: self.variable().to_owned() }
+    fn of(job: &Job<'a>, Request { mut call, mut via, arguments, operation }: Request<'a>) -> Option<Self> {
+        let model =
+            operation.body.as_ref().filter(|_| matches!(operation.verb, Method::Put | Method::Patch))?.value().clone();
+        // The oldest SDK takes the parts of the ID one by one.
+        let is_body = |argument: &Node<'a>| {
+            job.type_of(call.to(*argument)).is_some_and(|it| it.sdk_name().map(String::as_str) == model.local())
+        };
+        let index = arguments.iter().position(is_body).or(operation.address.0.as_ref().map(|_| 2))?;
+        let mut body = *arguments.get(index)?;
+        // A helper that is given the body only sends it.
+        while let Some(Binding::Parameter(_, Some(index))) = binding(body, body.bare().text())
+            && let Some(outer) = via.pop()
+        {
+            (call, body) = (outer, *outer.node.call()?.1.get(index)?);
+        }
+        let declared = body.root().and_then(|root| declaration(body, root.text()));
+        let is_before = |outer: &Node| declared.is_some_and(|declared| declared.range().end <= outer.range().start);
+        let sends = |branch: Option<Node>| {
+            let mut calls = branch.into_iter().flat_map(Node::descendants).filter_map(Node::call);
+            calls.any(|(_, arguments)| arguments.iter().any(|other| other.text() == body.text()))
+        };
+        let mut statement = call.node.statements_around().next()?;
+        for outer in call.node.statements_around().skip(1).take_while(is_before) {
+            let is_retried = outer.function() != statement.function();
+            let always_sends = sends(outer.field("consequence")) && sends(outer.field("alternative"));
+            if is_retried || (always_sends && !assigns_to(outer, body)) {
+                statement = outer;
+            }
+        }
+        Some(Self { verb: operation.verb, model, body, statement: call.to(statement), via })
     }
 
-    /// The variable that the body is, or is a part of.
-    fn variable(&self) -> &'a str {
-        self.body.descendants().find(|node| node.is("identifier")).map_or("", Node::text)
+    fn carrier(&self, trigger: Trigger, gates: Gates<'a>) -> Result<Carrier<'a>, Refusal> {
+        match self.is_variable() {
+            true => Ok(Carrier { write: self.clone(), trigger, gates }),
+            false => Err(Refusal::BodyNotVariable(self.statement.line())),
+        }
     }
 
-    /// Whether what the body leaves out stays as it is in Azure.
-    pub fn keeps_the_rest(&self) -> bool {
-        self.verb == Method::Patch || self.returns_the_reply()
+    pub fn declaration(&self) -> Option<Node<'a>> {
+        declaration(self.statement.node, self.body.root()?.text())
+    }
+
+    fn is_variable(&self) -> bool {
+        self.body.bare().is_place() && self.declaration().is_some()
+    }
+
+    /// Whether what is put into this body is still there when the other request is sent.
+    fn has_prepared(&self, other: &Self) -> bool {
+        let Some(list) = self.statement.node.parent() else { return false };
+        let is_between = |it: &Node| {
+            (self.statement.node.range().start..other.statement.node.range().end).contains(&it.range().start)
+        };
+        let is_same = self.body.text() == other.body.text() && self.declaration() == other.declaration();
+        self.statement == other.statement
+            || (is_same
+                && self.statement.to(list).holds(other.statement)
+                && is_between(&other.statement.node)
+                && !list.children().filter(is_between).any(|statement| assigns_to(statement, self.body)))
+    }
+
+    /// Whether the body is made before another request, and sent after it.
+    fn was_read_before(&self, other: &Self) -> bool {
+        let at = other.statement.node.range().start;
+        let between = self
+            .statement
+            .declaration()
+            .node
+            .descendants()
+            .filter(|it| (at..self.statement.node.range().start).contains(&it.range().start));
+        let is_read_again = between
+            .flat_map(Node::assignments)
+            .any(|(target, _)| Some(target.text()) == self.body.root().map(Node::text));
+        self.statement.declaration() == other.statement.declaration()
+            && at < self.statement.node.range().start
+            && !is_read_again
+            && initial_value(self.body)
+                .root()
+                .and_then(|it| declaration(it, it.text()))
+                .is_some_and(|it| it.range().start < at)
     }
 
     /// Whether the body is what a GET has answered.
     pub fn returns_the_reply(&self) -> bool {
-        let value = declaration(self.statement, self.variable())
-            .and_then(|declared| declared.assignments().next())
-            .map(|(_, value)| value);
-        let is_reply = |value: Node| {
-            value.descendants().all(|part| !part.is("composite_literal"))
-                && value.text().trim_end_matches(')').ends_with(".Model")
-        };
-        self.body.bare().text().ends_with(".Model") || value.is_some_and(is_reply)
+        let value = initial_value(self.body);
+        let value = value
+            .call()
+            .filter(|(callee, _)| callee.text() == "pointer.From")
+            .and_then(|(_, it)| it.first().copied())
+            .unwrap_or(value);
+        let is_get = value.method_call().is_some_and(|(_, name, _)| name == "Get");
+        is_get || value.selector().is_some_and(|(_, name)| name == "Model")
     }
 
-    /// Edits that put a statement before the request, and have it sent when `changed` holds too.
-    pub fn insert(&self, statement: Stmt, changed: Expr) -> Edits<'a> {
-        let widened = self.conditions.iter().map(|old| Edit::replace(*old, &Expr::from(*old).or(&changed)));
-        let statements = match (self.flag.map(|flag| assign(var(flag), true)), statement) {
-            (None, statement) => statement.into(),
-            (Some(raise), Stmt::If { init: None, condition, then, otherwise: None }) if condition == changed => {
-                if_then(condition, code![raise, then]).into()
-            }
-            (Some(raise), statement) => code![if_then(changed.clone(), raise), statement],
-        };
-        let edits = widened.chain([paragraph_before(self.statement, &statements)]);
-        edits.map(|edit| (self.step.source, edit)).collect()
+    /// The body as a struct, or as something that selects like one.
+    pub fn payload(&self) -> Expr {
+        self.body.bare().into()
     }
 
-    /// The typed model's variable, if it is filled by the time of the request.
-    pub fn config(&self, model: &str) -> Option<&'a str> {
-        let (call, variable) = self.step.coding("Decode", model)?;
-        let same = declaration(self.statement, variable)
-            .zip(declaration(call, variable))
-            .is_some_and(|(a, b)| a.range() == b.range());
-        (same && call.range().end < self.statement.range().start).then_some(variable)
+    pub fn pointer(&self) -> Expr {
+        if self.body.text().starts_with('*') { self.payload() } else { self.payload().address() }
     }
 }
 
-impl<'a> Read<'a> {
-    /// The pointer to the reply, for the statements that are inserted.
-    pub fn reply(&self) -> Expr {
-        Expr::Source(self.variable.clone())
-    }
-
-    pub fn insert(&self, statements: Code) -> (&'a Source, Edit) {
-        let statements = match &self.unchecked {
-            None => statements,
-            Some(pointer) if *pointer == self.variable => if_then(self.reply().is_not("nil"), statements).into(),
-            Some(pointer) => if_not_nil(&self.variable, Expr::Source(pointer.clone()), statements).into(),
-        };
-        let edit = match self.position {
-            Position::Before(next) => paragraph_before(next, &statements),
-            Position::EndOf(block) => Edit::append(block, Printed::from(&statements).blank_above()),
-        };
-        (self.step.source, edit)
-    }
-}
-
-/// Puts in statements with a blank line below them, and above them unless one is there.
-pub fn paragraph_before(before: Node, statements: &Code) -> Edit {
-    let previous =
-        before.parent().and_then(|list| list.children().take_while(|other| other.range() != before.range()).last());
-    let touches =
-        previous.is_some_and(|previous| previous.line() + previous.text().matches('\n').count() + 1 == before.line());
-    let paragraph = Printed::from(statements).blank_below();
-    Edit::before(before, if touches { paragraph.blank_above() } else { paragraph })
+/// Whether code assigns to the variable that `place` starts with, or to a part of it.
+pub fn assigns_to(code: Node, place: Node) -> bool {
+    let targets =
+        code.descendants().filter(|node| node.is("assignment_statement")).filter_map(|node| node.field("left"));
+    targets.flat_map(Node::children).any(|target| target.root().map(Node::text) == place.root().map(Node::text))
 }

@@ -34,7 +34,7 @@ pub fn holds(models: &Models, go_type: &GoType, scalar: Scalar) -> bool {
     let is_number = matches!(scalar, Scalar::Int | Scalar::Float);
     go_type.is_builtin(scalar.go_type())
         || (scalar == Scalar::String && models.is_enum(go_type))
-        || (is_number && (go_type.is_builtin("int64") || go_type.is_builtin("float64")))
+        || (is_number && ["int32", "int64", "float64"].iter().any(|name| go_type.is_builtin(name)))
 }
 
 /// Whether our code can move a field of this kind to and from that type.

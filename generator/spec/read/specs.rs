@@ -143,6 +143,28 @@ impl Specs {
         pins.iter().map(lookup).collect()
     }
 
+    /// A type in this version, else in its newest earlier one, a stable one if it has any.
+    pub fn at_or_before(&self, name: &TypeName, version: &ApiVersion) -> Option<Resource> {
+        let rank = |own: &ApiVersion, preview: bool| (own <= version).then(|| (own == version, !preview, own.clone()));
+        let patterns = TypePatterns::of_types([name.clone()]);
+        let prefilter = Prefilter::new(&patterns);
+        // In Azure's layout the names of the folders tell which to try first.
+        let is_own = |folder: &&Folder| folder.name.split('/').any(|part| part.eq_ignore_ascii_case(name.namespace()));
+        let ranked = self.folders.iter().filter(is_own).filter(|folder| !folder.is_data_plane());
+        let ranked =
+            ranked.filter_map(|folder| Some((rank(&ApiVersion::new(&folder.label), folder.in_preview)?, folder)));
+        let likely = ranked.sorted_by(|a, b| b.0.cmp(&a.0)).find_map(|((.., label), folder)| {
+            let apis = self.read_folder(folder, &prefilter).into_iter().filter(|api| api.version == label);
+            apis.flat_map(|api| Resource::all(&api).collect_vec()).find(|resource| resource.name == *name)
+        });
+        likely.or_else(|| {
+            let inventory = self.inventory(&patterns, |_| ());
+            let (.., best) =
+                inventory.versions(name).iter().filter_map(|(it, ())| rank(&it.version, it.preview)).max()?;
+            self.pinned(&[(name.clone(), best)]).pop()?
+        })
+    }
+
     /// Every API of this version, data planes included.
     pub fn apis_of_version(&self, version: &ApiVersion) -> Vec<Arc<Api>> {
         let in_own_folders = self.read_folders_named(version, &Prefilter::default());

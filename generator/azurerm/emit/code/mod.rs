@@ -13,7 +13,7 @@ pub mod untyped;
 pub mod update;
 pub mod validators;
 
-pub use package::{NotNil, Package, address, is_reachable, load, select, stored};
+pub use package::{NotNil, Package, load, select, stored};
 
 use crate::azurerm::golang::ast::{Code, Expr, Func, Stmt, call, string};
 use crate::azurerm::schema::{Field, Kind};

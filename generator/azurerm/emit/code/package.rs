@@ -72,6 +72,7 @@ impl<'a> Package<'a> {
     pub fn receive(&self, go_type: &GoType, scalar: Scalar, value: Expr) -> Expr {
         match go_type {
             _ if go_type.is_builtin(scalar.go_type()) => loaded(go_type, value),
+            _ if scalar == Scalar::Bool => loaded(go_type, value).is(self.text(go_type, "Enabled")),
             GoType::Pointer(_) if self.models.is_enum(go_type) => call!("pointer.FromEnum", value),
             _ => call!(scalar.go_type(), loaded(go_type, value)),
         }

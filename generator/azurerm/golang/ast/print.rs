@@ -6,7 +6,7 @@ use std::fmt;
 use super::{Code, Element, Expr, Func, Layout, Name, Stmt, StructField, Type};
 
 /// Go as text, with the packages that it names.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Printed {
     pub text: String,
     pub packages: BTreeSet<String>,

@@ -558,6 +558,8 @@ func expandKubernetesClusterCustomerManagedKey(blocks []KubernetesClusterCustome
 	if len(blocks) == 0 {
 		azureKeyVaultKms.Enabled = pointer.To(false)
 		azureKeyVaultKms.KeyId = nil
+		azureKeyVaultKms.KeyVaultNetworkAccess = nil
+		azureKeyVaultKms.KeyVaultResourceId = nil
 		return nil
 	}
 

@@ -19,7 +19,7 @@ pub fn expand_function(package: &Package, style: Style, argument: &str, block: &
     let own = KeyCode::new(package, key, &key.request, "output");
     let mut not_nil = NotNil::new();
     let prepare = code![package.allocate(&own.root, &own.layout.anchor, &mut not_nil), own.define_anchor()];
-    let (removal, needs_anchor) = own.removal(argument);
+    let (removal, needs_anchor) = own.removal(argument, block);
     let remove = if_then(len("blocks").is(0), removal).into();
     let [first, second] = if needs_anchor { [prepare, remove] } else { [remove, prepare] };
 
@@ -150,12 +150,12 @@ impl KeyCode<'_> {
 
     /// What happens when the block goes: the switch is turned off, and the key's fields are emptied.
     /// The flag says that it needs the anchor's variable.
-    fn removal(&self, argument: &str) -> (Code, bool) {
+    fn removal(&self, argument: &str, block: &Block) -> (Code, bool) {
         if self.key.removal == KeyRemoval::Forbidden {
             let message = string(format!("`{argument}` cannot be removed once it is set"));
             return (ret!(call!("errors.New", message)).into(), false);
         }
-        let (anchor, routes) = (&self.layout.anchor, self.emptied());
+        let (anchor, routes) = (&self.layout.anchor, self.emptied(block));
         let clear = |base: &Expr| routes.iter().map(|route| self.package.clear(base, route)).collect::<Code>();
         let switch = self.key.switch.as_ref().filter(|switch| !switch.path.0.contains(&Step::Item));
         if let Some(off) = switch.and_then(|switch| self.turn(switch, false, &mut NotNil::new())) {
@@ -171,8 +171,8 @@ impl KeyCode<'_> {
         (code![cleared, ret!("nil")], false)
     }
 
-    /// From the anchor, the outermost fields that hold the key or its identity, and not its switch.
-    fn emptied(&self) -> Vec<&[Hop]> {
+    /// From the anchor, the outermost fields that hold the key, its identity or a setting of its vault, and not its switch.
+    fn emptied(&self, block: &Block) -> Vec<&[Hop]> {
         let layout = self.layout;
         let switch = self.key.switch.as_ref().and_then(|switch| layout.get(&switch.path));
         let is_shared = |(index, hop): (usize, &Hop)| {
@@ -187,6 +187,16 @@ impl KeyCode<'_> {
         let identity =
             identity.filter(|slot| !slot.in_item && !routes.iter().any(|outer| slot.route.starts_with(outer)));
         routes.extend(identity.map(|slot| &slot.route[..]));
+        let settings =
+            block.arguments().filter(|it| it.attribute.role == Role::Field && it.name().starts_with("key_vault_"));
+        for slot in settings.filter_map(|field| layout.get(&field.attribute.path)) {
+            if !slot.in_item
+                && leaf(&slot.route).is_pointer()
+                && !routes.iter().any(|outer| slot.route.starts_with(outer))
+            {
+                routes.push(&slot.route);
+            }
+        }
         routes
     }
 }

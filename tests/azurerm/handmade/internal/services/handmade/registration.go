@@ -17,11 +17,12 @@ func (Registration) WebsiteCategories() []string {
 }
 
 func (Registration) Resources() []sdk.Resource {
-	return []sdk.Resource{AccountResource{}}
+	return []sdk.Resource{AccountResource{}, DoorResource{}}
 }
 
 func (Registration) SupportedResources() map[string]*pluginsdk.Resource {
 	return map[string]*pluginsdk.Resource{
+		"azurerm_handmade_namespace":     resourceNamespace(),
 		"azurerm_handmade_namespace_key": resourceNamespaceKey(),
 		"azurerm_handmade_profile":       resourceProfile(),
 	}

@@ -1,35 +1,11 @@
-//! `retrofit` on the hand-written service in `handmade/`.
-
-use std::process::Command;
+//! Identities and keys.
 
 use serde_json::{Value, json};
 
-use crate::azurerm::project::{Project, accept, resource};
+use super::{ACCOUNT, NAMESPACE, PROFILE, added, checkout, git_apply, retrofit};
+use crate::azurerm::project::{accept, resource};
 use crate::support::emulator::Emulator;
-use crate::support::{self, Ran, go};
-
-const PROFILE: &str = "internal/services/handmade/profile_resource.go";
-
-/// A provider with the service registered and its SDK vendored.
-fn checkout() -> Project {
-    let project = Project::new();
-    support::copy_tree(&support::repository().join("tests/azurerm/handmade"), &project.provider());
-    let group = resource("Microsoft.Resources/resourceGroups@2023-07-01", "handmade_group");
-    project.configure(&support::samples(), &(group + "azurerm.service = \"handmade\"\n"));
-    project.run(&["regen"]).exits(0);
-    go::go(&project.provider(), &["mod", "vendor"]);
-    project
-}
-
-fn retrofit(project: &Project, name: &str, feature: &str, flags: &[&str]) -> Ran {
-    project.run(&[&["retrofit", name, "--provider", "provider", "--feature", feature], flags].concat())
-}
-
-#[track_caller]
-fn git_apply(project: &Project, patch: &str) {
-    support::write(&project.root().join("change.patch"), patch);
-    support::run(Command::new("git").args(["apply", "../change.patch"]).current_dir(project.provider())).exits(0);
-}
+use crate::support::{self, go};
 
 #[test]
 #[ignore = "needs go and terraform"]
@@ -146,4 +122,55 @@ fn g4_the_overrides_of_the_project_apply_whichever_version_it_pins() {
     assert!(!strict.stderr.contains("whether the key"), "{}", strict.stderr);
     let replacing = patched("key_removal = 'replace'\n");
     assert!(replacing.stdout.contains("cannot be removed") && replacing.stderr.contains("`CustomizeDiff`"));
+}
+
+#[test]
+#[ignore = "needs go"]
+fn g1_an_identity_that_is_widened_reaches_the_update_or_replaces() {
+    let project = checkout();
+    let sent = "if metadata.ResourceData.HasChange(\"identity\") {\n\t\t\t\tchanges.Identity = expandSystemIdentity(config.Identity)\n\t\t\t}";
+    project.edit(ACCOUNT, sent, "_ = config");
+    let carried = added(&retrofit(&project, "azurerm_handmade_account", "user_assigned_identity", &[]).exits(0));
+    assert!(
+        carried.contains("HasChange(\"identity\") {") && carried.contains("changes.Identity = expandedIdentity"),
+        "{carried}"
+    );
+
+    project.edit(ACCOUNT, "func (r AccountResource) Update()", "func (r AccountResource) unused()");
+    let replacing = retrofit(&project, "azurerm_handmade_account", "user_assigned_identity", &[]).exits(0);
+    assert!(added(&replacing).contains("IdentityRequiredForceNew()"), "{}", replacing.stdout);
+    assert!(replacing.stderr.contains("ForceNew, since the resource has no update"), "{}", replacing.stderr);
+    retrofit(&project, "azurerm_handmade_account", "user_assigned_identity", &["--force-new=false"]).exits(2);
+}
+
+#[test]
+#[ignore = "needs go"]
+fn g3_a_key_brings_its_identity_and_a_frozen_resource_gets_nothing() {
+    let project = checkout();
+    let key =
+        retrofit(&project, "azurerm_handmade_namespace", "cmk", &["--name", "encryption", "--key-version", "required"])
+            .exits(0);
+    for part in ["\"identity\": commonschema.", "\"encryption\": {", "VersionTypeVersioned"] {
+        assert!(added(&key).contains(part), "no {part} in {}", key.stdout);
+    }
+    let narrow =
+        retrofit(&project, "azurerm_handmade_namespace", "identity", &["--identity", "system_or_user"]).exits(0);
+    assert!(added(&narrow).contains("SystemOrUserAssignedIdentityOptional"), "{}", narrow.stdout);
+
+    project.edit("website/docs/r/handmade_namespace.html.markdown", "## Arg", "It is feature-frozen.\n\n## Arg");
+    assert!(retrofit(&project, "azurerm_handmade_namespace", "cmk", &[]).exits(2).stderr.contains("frozen"));
+}
+
+#[test]
+#[ignore = "needs go"]
+fn g8_an_identity_that_takes_either_kind_comes_to_take_both() {
+    let project = checkout();
+    retrofit(&project, "azurerm_handmade_namespace", "identity", &["--write", "--identity", "system_or_user"]).exits(0);
+    let either = project.read(NAMESPACE);
+    retrofit(&project, "azurerm_handmade_namespace", "user_assigned_identity", &["--write"]).exits(0);
+    assert_eq!(
+        project.read(NAMESPACE),
+        either.replace("SystemOrUserAssignedIdentity", "SystemAssignedUserAssignedIdentity")
+    );
+    assert!(retrofit(&project, "azurerm_handmade_namespace", "user_assigned_identity", &[]).exits(0).stdout.is_empty());
 }

@@ -1,0 +1,153 @@
+//! Adds the values of an enum that an argument's validation lacks.
+
+use itertools::Itertools;
+
+use super::blocks::member;
+use super::edits::Edits;
+use super::job::Job;
+use super::parts::Parts;
+use super::service::Spot;
+use super::{Added, Change, Changed, Refusal, calls};
+use crate::azurerm::arguments::{Argument, Behaviour, Flow, Phase};
+use crate::azurerm::audit;
+use crate::azurerm::golang::ast::{Element, call, string};
+use crate::azurerm::golang::{Edit, initial_value};
+
+/// How many functions may lie between a schema and its list of values.
+const MAX_DEPTH: usize = 4;
+
+/// Adds what is `chosen`, or else all of `offered` that a user can mean. `None` if the argument takes those.
+pub fn add<'a>(
+    job: &Job<'a>,
+    code: &Behaviour,
+    argument: &Argument,
+    offered: &[String],
+    chosen: &[String],
+) -> Result<Option<Change>, Refusal> {
+    let Some(taken) = &argument.choices else {
+        return if chosen.is_empty() { Ok(None) } else { Err(Refusal::NoValueList(argument.name.clone())) };
+    };
+    let is_optional = code.lineage(argument).any(|outer| !outer.required);
+    let sent = argument.target.as_ref().and_then(|target| code.sent.get(target));
+    let is_taken = |value: &str| {
+        taken.iter().chain(sent.iter().flat_map(|it| &it.constants)).any(|own| folded(own) == folded(value))
+    };
+    let missing =
+        offered.iter().filter(|value| !is_taken(value) && !audit::is_unsaid(value, is_optional)).cloned().collect_vec();
+    let missing = if chosen.is_empty() {
+        missing
+    } else {
+        chosen.iter().filter(|it| !taken.contains(it)).unique().cloned().collect()
+    };
+    if missing.is_empty() {
+        return Ok(None);
+    }
+    let links = argument
+        .links
+        .iter()
+        .filter(|link| Some(&link.target) == argument.target.as_ref() && link.phase != Phase::Read);
+    if links.map(|link| link.flow).max() != Some(Flow::Copied) {
+        return Err(Refusal::Translated(argument.name.clone()));
+    }
+    let comment = job.resource.attribute(&argument.name).map_or("", |attribute| &attribute.comment);
+    let (excused, plain): (Vec<&String>, Vec<_>) =
+        missing.iter().partition(|value| audit::excuses(comment, value, &missing));
+    let named = excused.iter().map(|value| format!("`{value}`")).join(", ");
+    let mut notes = Vec::from_iter((!excused.is_empty()).then(|| match plain.is_empty() || !chosen.is_empty() {
+        true => format!(
+            "a comment says why {named} was left out, and has to be checked: {}",
+            crate::report::one_line(comment)
+        ),
+        false => format!("{named} stays out, as a comment has it"),
+    }));
+    let new = match (chosen.is_empty(), plain.is_empty()) {
+        (true, false) => plain,
+        _ => missing.iter().collect(),
+    };
+    let unlisted = new.iter().filter(|value| !offered.is_empty() && !offered.contains(value));
+    notes.extend(unlisted.map(|value| format!("the API's enum has no `{value}`")));
+
+    let address = argument.name.split('.').map(str::to_owned).collect_vec();
+    let block = job.parts.root(job).descend(job, &address[..address.len() - 1]);
+    let definitions = block.map(|block| block.definitions(job, argument.own_name())).unwrap_or_default();
+    let inner = definitions.iter().filter_map(|it| member(*it, "Elem")).collect_vec();
+    let validators = definitions.iter().chain(&inner).filter_map(|it| member(*it, "ValidateFunc"));
+    let lists = validators.filter_map(|validator| list_in(job, validator, 0)).collect_vec();
+    if lists.is_empty() {
+        return Err(Refusal::NoValueList(argument.name.clone()));
+    }
+    let mut edits = Edits::default();
+    for list in &lists {
+        let package = job.package(list.source);
+        let has = |values: &&std::collections::BTreeMap<String, String>| {
+            values.values().any(|name| list.node.text().contains(&format!("{}.{name})", package.import.name)))
+        };
+        let constants = job.models.enums.values().filter(has).collect_vec();
+        let listed = list.node.text().to_lowercase();
+        let items =
+            new.iter().filter(|value| !listed.contains(&format!("\"{}\",", value.to_lowercase()))).map(|value| {
+                let constant = constants.iter().find_map(|values| values.get(*value));
+                Element::from(constant.map_or_else(|| string(*value), |name| call!("string", package.name(name))))
+                    .to_string()
+            });
+        edits.push(list.source, Edit::append(list.node, items.collect::<String>()));
+    }
+    let others = calls::users(job, lists.iter().copied())
+        .owners
+        .into_iter()
+        .filter(|it| it.name != job.parts.name && !it.is_data_source)
+        .collect_vec();
+    if !others.is_empty() {
+        notes.push(format!(
+            "the list is shared, and these may take the values too: {}",
+            others.iter().map(|it| it.name).sorted().join(", ")
+        ));
+    }
+    notes.push(format!(
+        "`{}` now takes {}: check whether they need other arguments",
+        argument.name,
+        new.iter().map(|it| format!("`{it}`")).join(", ")
+    ));
+    let shares = |owner: &&Parts<'a>| {
+        let block = owner.root(job).descend(job, &address[..address.len() - 1]);
+        block.is_some_and(|block| block.definitions(job, argument.own_name()).iter().any(|it| definitions.contains(it)))
+    };
+    let changed = std::iter::once(&job.parts).chain(others.iter().filter(shares)).map(|owner| Changed {
+        name: owner.name.to_owned(),
+        file: owner.file(job).unwrap_or_default().to_owned(),
+        is_data_source: false,
+        added: Added::Values {
+            address: address.clone(),
+            is_list: !inner.is_empty(),
+            old: taken.clone(),
+            new: new.iter().map(ToString::to_string).collect(),
+        },
+    });
+    let changed = changed.collect();
+    Ok(Some(Change { files: edits.finish(job)?, notes, changed, ..Change::default() }))
+}
+
+/// The braces of the strings that a validator takes.
+fn list_in<'a>(job: &Job<'a>, at: Spot<'a>, depth: usize) -> Option<Spot<'a>> {
+    let at = at.to(initial_value(at.node));
+    let mut literals =
+        at.descendants().filter(|it| it.node.is("composite_literal") && it.node.text().starts_with("[]string{"));
+    if let Some(first) = literals.next() {
+        return first.node.field("body").filter(|_| literals.next().is_none()).map(|braces| at.to(braces));
+    }
+    let named = at
+        .descendants()
+        .filter(|it| depth < MAX_DEPTH && (it.node.is("identifier") || it.node.is("selector_expression")));
+    let mut sources = named.filter_map(|it| {
+        job.callee(it).filter(|callee| *callee != at).or_else(|| {
+            let file = it.source.file()?;
+            file.values().find(|(name, ..)| *name == it.node.text()).map(|(.., value)| it.to(value))
+        })
+    });
+    // Where several are joined, any of them will do.
+    sources.find_map(|source| list_in(job, source, depth + 1))
+}
+
+fn folded(value: &str) -> String {
+    value.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
