@@ -127,20 +127,20 @@ mod moves_over {
         let hcl = |provider: &str, sku: &str| {
             let key = key_block(&format!("{KEY}/first"), &format!("user_assigned_identity_id = {:?}", user()));
             let namespace = format!(
-                "name = \"events\"\nresource_group_name = \"group\"\nlocation = \"West Europe\"\ntags = {{ a = \"b\" }}\n\
-                 {sku} {{\nname = \"Premium\"\n}}\n{}{key}",
+                "name = \"telemetry\"\nresource_group_name = \"group\"\nlocation = \"West Europe\"\n\
+                 tags = {{ a = \"b\" }}\n{sku} {{\nname = \"Premium\"\n}}\n{}{key}",
                 identity("UserAssigned")
             );
-            let cluster =
-                "name = \"cluster\"\nresource_group_name = \"group\"\nlocation = \"westeurope\"\ndns_prefix = \"a\"";
+            let reader = "name = \"reader\"\nresource_group_name = \"group\"\nlocation = \"westeurope\"";
             block(&format!("resource {provider}_eventhub_namespace it"), &namespace)
-                + &block(&format!("resource {provider}_kubernetes_cluster it"), cluster)
+                + &block(&format!("resource {provider}_user_assigned_identity it"), reader)
         };
         case.apply(&hcl("azurerm", "sku"));
         case.arm.clear_requests();
 
         let moved = |name| block("moved", &format!("from = azurerm_{name}.it\nto = arm_{name}.it"));
-        let applied = case.apply(&(hcl("arm", "sku =") + &moved("eventhub_namespace") + &moved("kubernetes_cluster")));
+        let applied =
+            case.apply(&(hcl("arm", "sku =") + &moved("eventhub_namespace") + &moved("user_assigned_identity")));
         assert!(applied.stdout.contains("0 added, 0 changed, 0 destroyed"), "{}", applied.stdout);
         assert!(case.arm.requests().iter().all(|request| request.method == "GET" || request.path.ends_with("/token")));
         let key = &case.state("arm_eventhub_namespace.it").unwrap()["customer_managed_key"][0];

@@ -17,6 +17,7 @@ fn each_attempt_is_a_line_of_the_log(case: Case) {
     let expected = ["status=429 retries=0", "status=429 retries=1", "status=201 retries=2"];
     assert!(lines.len() == 3 && lines.iter().zip(expected).all(|(line, part)| line.contains(part)), "{lines:#?}");
     assert!(lines[0].contains(" request_id=slow correlation_id="), "{}", lines[0]);
+    assert!(ran.stderr.contains("/oauth2/v2.0/token status=200 retries=0"), "{}", ran.stderr);
 }
 
 on_samples!(errors_have_azures_ids);

@@ -41,18 +41,17 @@ pub(super) async fn token(settings: &Settings, transport: &Transport, grant: Gra
     let tenant_id = grant.tenant.unwrap_or(&tenant_id);
     let mut cloud = CustomConfiguration::default();
     cloud.authority_host = grant.authority.to_owned();
-    let client_options =
-        ClientOptions { cloud: Some(Arc::new(cloud.into())), transport: Some(transport.clone()), ..Default::default() };
+    let cloud = Some(Arc::new(cloud.into()));
+    let options = || ClientOptions { cloud: cloud.clone(), transport: Some(transport.clone()), ..logged(settings) };
     match proof {
         Proof::Secret(secret) => {
-            let options = ClientSecretCredentialOptions { client_options };
+            let options = ClientSecretCredentialOptions { client_options: options() };
             get(ClientSecretCredential::new(tenant_id, client_id, secret.into(), Some(options)), grant.scope).await
         }
         Proof::Assertion(assertion) => {
             let token_url = format!("{}/{tenant_id}/oauth2/v2.0/token", grant.authority.trim_end_matches('/'));
-            let assertion =
-                Fixed(assertion.get(&client_id, &token_url, &pipeline(client_options.clone())).await?.into());
-            let options = Some(ClientAssertionCredentialOptions { client_options });
+            let assertion = Fixed(assertion.get(&client_id, &token_url, &pipeline(options())).await?.into());
+            let options = Some(ClientAssertionCredentialOptions { client_options: options() });
             get(ClientAssertionCredential::new(tenant_id.to_owned(), client_id, assertion, options), grant.scope).await
         }
     }
@@ -61,6 +60,10 @@ pub(super) async fn token(settings: &Settings, transport: &Transport, grant: Gra
 async fn get(credential: azure_core::Result<Arc<impl TokenCredential>>, scope: &str) -> Result<AccessToken> {
     let token = async { credential?.get_token(&[scope], None).await };
     token.await.map_err(|error| Error::caused_by(&error))
+}
+
+fn logged(settings: &Settings) -> ClientOptions {
+    ClientOptions { per_try_policies: log::policies(settings), ..Default::default() }
 }
 
 fn pipeline(options: ClientOptions) -> Pipeline {
@@ -82,7 +85,7 @@ async fn of_managed_identity(settings: &Settings, client_id: Option<String>, sco
     let (endpoint, version) = (settings.text("msi_endpoint"), settings.text("msi_api_version"));
     if endpoint.is_none() && version.is_none() {
         let user_assigned_id = client_id.map(UserAssignedId::ClientId);
-        let options = ManagedIdentityCredentialOptions { user_assigned_id, ..Default::default() };
+        let options = ManagedIdentityCredentialOptions { user_assigned_id, client_options: logged(settings) };
         return get(ManagedIdentityCredential::new(Some(options)), scope).await;
     }
     let of_host = settings.variable("IDENTITY_ENDPOINT");
@@ -98,7 +101,7 @@ async fn of_managed_identity(settings: &Settings, client_id: Option<String>, sco
         request.insert_header("x-identity-header", proof.to_owned());
     }
     let failed = |cause: &dyn std::fmt::Display| Error::new(format!("{endpoint} gave no token: {cause}"));
-    let reply = pipeline(ClientOptions::default()).send(&Context::new(), &mut request, None).await;
+    let reply = pipeline(logged(settings)).send(&Context::new(), &mut request, None).await;
     let reply = reply.and_then(|it| it.body().json::<Json>()).map_err(|error| failed(&Error::caused_by(&error)))?;
     let token = reply["access_token"].as_str().ok_or_else(|| failed(&"its reply lacks `access_token`."))?;
     // Some hosts write numbers as text.
