@@ -6,22 +6,27 @@ use miette::{Result, bail};
 
 use super::globals::Globals;
 use crate::emulator::Server;
-use crate::project::verify::{Options, verify};
-use crate::project::{Planned, Project, Severity};
+use crate::project::verify::{Options, examples, replay};
+use crate::project::{Planned, Project, Severity, recordings};
 use crate::report::PlainOutput;
 use crate::spec::model::TypePatterns;
 
-/// Build the rust target, and run each resource's own example through Terraform against the emulator
+/// Build the rust target, and run it through Terraform: against the emulator, or against recorded traffic
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   armsmith regen && armsmith verify        Create, plan, import and destroy every configured resource
   armsmith verify Microsoft.EventHub       Those of one namespace
+  armsmith verify --recordings cassettes   Replay what Azure answered to your tests
   armsmith verify --resume                 Go on after an interruption")]
 pub struct Args {
     /// Types, namespaces or globs [default: all configured types]
     #[arg(value_name = "PATTERN")]
     patterns: Vec<String>,
+
+    /// Replay this traffic instead of the examples: episodes, vcrpy or go-vcr cassettes, or a folder of them
+    #[arg(long, value_name = "PATH")]
+    recordings: Option<PathBuf>,
 
     /// Keep the results of the last run, and do only what it left undone
     #[arg(long)]
@@ -60,8 +65,20 @@ impl Args {
         let workspace = project.root.join(&target.output);
         let options =
             Options { provider: &target.name, workspace: &workspace, program: &self.terraform, resume: self.resume };
-        let summary = verify(&plans, &specs, &emulator, &options)?;
-        self.output.write(&summary, || summary.view())?;
-        Ok(if summary.all_passed() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        let passed = match &self.recordings {
+            Some(path) => {
+                let mut episodes = recordings::read(path)?;
+                episodes.retain(|episode| patterns.matches(&episode.type_name));
+                let summary = replay::replay(&plans, &episodes, &emulator, &options)?;
+                self.output.write(&summary, || summary.view())?;
+                summary.all_passed()
+            }
+            None => {
+                let summary = examples::verify(&plans, &specs, &emulator, &options)?;
+                self.output.write(&summary, || summary.view())?;
+                summary.all_passed()
+            }
+        };
+        Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 }

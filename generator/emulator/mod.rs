@@ -10,6 +10,7 @@ mod control;
 mod faults;
 mod http;
 mod login;
+mod playback;
 mod registration;
 mod resource_id;
 mod route;
@@ -30,6 +31,8 @@ use self::faults::{Effect, Faults};
 use self::http::{Address, Answer, Outcome, Reply, Request};
 use self::login::Login;
 pub use self::login::{OBJECT_ID, TENANT_ID};
+use self::playback::Player;
+pub use self::playback::{Attempt, NOT_RECORDED, Recorded, Tape};
 pub use self::server::Server;
 use self::settings::Settings;
 use self::store::Store;
@@ -42,6 +45,7 @@ struct Emulator {
     store: Store,
     operations: arm::Operations,
     faults: Faults,
+    player: Player,
     log: Vec<Logged>,
     started: Instant,
 }
@@ -72,6 +76,7 @@ impl Emulator {
             store: Store::default(),
             operations: arm::Operations::default(),
             faults: Faults::default(),
+            player: Player::default(),
             log: Vec::new(),
             started: Instant::now(),
         }
@@ -105,6 +110,9 @@ impl Emulator {
     fn serve(&mut self, request: &Request, effect: &Effect) -> Answer {
         if let Some(name) = vault::name_in(&request.host) {
             return self.serve_vault(name, request);
+        }
+        if let Some(reply) = self.player.serve(self.address, request) {
+            return Ok(reply);
         }
         if let Some(answer) = self.serve_registration(request) {
             return answer;

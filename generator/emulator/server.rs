@@ -27,8 +27,9 @@ use super::http::{Address, Body, CORRELATION_ID, Outcome, Refusal, Reply, Reques
 use super::resource_id::ResourceId;
 use super::store::Stored;
 use super::tls::Tls;
-use super::{Emulator, Logged, login};
+use super::{Emulator, Logged, Tape, login};
 use crate::knowledge::Knowledge;
+use crate::spec::model::ApiVersion;
 use crate::spec::read::Specs;
 
 /// Resource Manager's own limit.
@@ -68,6 +69,11 @@ impl Server {
     /// Stores a resource without checking it.
     pub fn seed(&self, id: &str, body: Value) {
         self.emulator.blocking_lock().store.insert(ResourceId::parse(id), Stored::seeded(body));
+    }
+
+    /// Has a resource answer from a tape, in this API version, until it gets another.
+    pub fn play(&self, id: &str, version: &ApiVersion, tape: Tape) {
+        self.emulator.blocking_lock().player.load(id, version, tape);
     }
 
     /// The requests since the last call.

@@ -111,6 +111,13 @@ pub struct Instance {
 }
 
 impl Instance {
+    /// `state` is as a request has it.
+    pub fn new(plan: &ResourcePlan, id: SampleId, state: State) -> Self {
+        let mut instance = Self { id, state, client_id: None };
+        instance.replace_client_id(plan);
+        instance
+    }
+
     fn replace_client_id(&mut self, plan: &ResourcePlan) {
         let attached = self.state.get("identity").and_then(|identity| identity["identity_ids"][0].as_str());
         let id = attached.unwrap_or(invent::IDENTITY_ID).to_owned();
@@ -134,9 +141,7 @@ impl Example {
         let mut state = state_of(plan, &self.request, Side::Request);
         let choices = plan.parameter_arguments().filter(|(argument, ..)| argument.presence == Presence::Required);
         state.extend(choices.map(|(argument, ..)| (argument.name.clone(), invent::value(plan, argument))));
-        let mut instance = Instance { id: self.id.clone(), state, client_id: None };
-        instance.replace_client_id(plan);
-        instance
+        Instance::new(plan, self.id.clone(), state)
     }
 
     /// Also says whether the request has unknown properties.

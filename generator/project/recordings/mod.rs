@@ -3,7 +3,8 @@
 mod cassette;
 mod episodes;
 mod learn;
-
+mod life;
+mod step;
 mod values;
 mod writes;
 
@@ -12,10 +13,12 @@ use std::path::{Path, PathBuf};
 use miette::{IntoDiagnostic, Result, WrapErr, bail};
 use rayon::prelude::*;
 use serde::Deserialize;
-use serde_json::Value;
 use walkdir::WalkDir;
 
 pub use self::learn::learn;
+pub use self::life::{Life, MadeUp, Turn, not_found};
+use self::step::{Role, Step};
+pub use self::values::{holds, is_blank, member, plain};
 use crate::spec::model::{ApiVersion, TypeName};
 
 /// The requests for one resource, from its first on.
@@ -28,25 +31,23 @@ pub struct Episode {
     pub steps: Vec<Step>,
 }
 
-#[derive(Debug, Deserialize)]
-pub struct Step {
-    pub role: Role,
-    pub method: String,
-    pub status: u16,
-    #[serde(default)]
-    pub request: Value,
-    #[serde(default)]
-    pub reply: Value,
-}
+impl Episode {
+    /// The path of the resource's URL.
+    pub fn path(&self) -> Option<&str> {
+        self.steps.iter().find(|step| step.role == Role::Resource).map(Step::path)
+    }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Role {
-    Resource,
-    /// A GET of a polling URL.
-    Poll,
-    /// A write to a child, or an action.
-    Aside,
+    /// The same traffic, as if it had been in another subscription.
+    pub fn in_subscription(&self, other: &str) -> Self {
+        let own = self.path().and_then(|path| path.strip_prefix("/subscriptions/")?.split('/').next());
+        let moved = own.filter(|own| *own != other).and_then(|own| {
+            let text = serde_json::to_string(&self.steps).ok()?;
+            let text = text.replace(&format!("/subscriptions/{own}/"), &format!("/subscriptions/{other}/"));
+            serde_json::from_str(&text).ok()
+        });
+        let (id, type_name, api_version) = (self.id.clone(), self.type_name.clone(), self.api_version.clone());
+        Self { id, type_name, api_version, steps: moved.unwrap_or_else(|| self.steps.clone()) }
+    }
 }
 
 /// The episodes of a file, or of the recordings anywhere in a folder.

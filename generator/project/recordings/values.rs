@@ -79,7 +79,7 @@ fn has_properties(schema: Option<&Schema>, name: &str, value: &Value) -> bool {
     })
 }
 
-fn member<'a>(object: &'a Value, name: &str) -> &'a Value {
+pub fn member<'a>(object: &'a Value, name: &str) -> &'a Value {
     let mut members = object.as_object().into_iter().flatten();
     members.find(|(other, _)| other.eq_ignore_ascii_case(name)).map_or(&Value::Null, |(_, found)| found)
 }

@@ -21,19 +21,18 @@ pub enum Outcome<'a> {
 }
 
 pub fn writes(episode: &Episode) -> Vec<Write<'_>> {
-    let is_write = |step: &Step| step.role == Role::Resource && step.method != "GET";
     let (mut writes, mut before) = (Vec::new(), None);
-    for steps in episode.steps.chunk_by(|_, next| !is_write(next)) {
-        let last_read = steps.iter().rfind(|step| is_successful_read(step));
+    for steps in episode.steps.chunk_by(|_, next| !next.is_write()) {
+        let last_read = steps.iter().rfind(|step| step.is_read());
         let last_read = last_read.map(|step| &step.reply);
-        if !matches!(steps[0].method.as_str(), "PUT" | "PATCH") || !is_write(&steps[0]) {
+        if !matches!(steps[0].method.as_str(), "PUT" | "PATCH") || !steps[0].is_write() {
             before = last_read;
             continue;
         }
         // What follows an action or a child's write may be their doing.
         let own = || steps.iter().take_while(|step| step.role != Role::Aside);
-        let own_read = own().filter(|step| is_successful_read(step)).last();
-        let reply = own().filter(|step| is_resource(step)).last().map_or(&Value::Null, |step| &step.reply);
+        let own_read = own().filter(|step| step.is_read()).last();
+        let reply = own().filter(|step| step.is_resource()).last().map_or(&Value::Null, |step| &step.reply);
         let outcome = match (own().find(|step| is_refusal(step)), own_read) {
             (Some(refusal), _) => Outcome::Refused(&refusal.reply),
             (None, Some(read)) => Outcome::Read(&read.reply),
@@ -47,14 +46,6 @@ pub fn writes(episode: &Episode) -> Vec<Write<'_>> {
         before = last_read.or(after);
     }
     writes
-}
-
-fn is_resource(step: &Step) -> bool {
-    step.status < 300 && step.reply.is_object() && (step.role == Role::Resource || step.reply.get("type").is_some())
-}
-
-fn is_successful_read(step: &Step) -> bool {
-    step.role == Role::Resource && step.method == "GET" && is_resource(step)
 }
 
 fn is_refusal(step: &Step) -> bool {

@@ -1,14 +1,13 @@
-//! Whether a request holds what its example does. It reads the spec, never the plan's mapping.
+//! Whether a request holds what an example or a recording does. It reads the spec, never the plan's mapping.
 
 use itertools::Itertools;
 use serde_json::Value;
 use url::Url;
 
-use super::case::{Case, Kind};
-use crate::plan::Role;
+use crate::plan::ResourcePlan;
 use crate::plan::example::invent;
 use crate::spec::conform;
-use crate::spec::model::{Api, PropertyPath, SchemaId, Shape};
+use crate::spec::model::{Api, SchemaId, Shape};
 
 /// The URL carries these.
 const IN_THE_URL: [&str; 3] = ["id", "name", "type"];
@@ -22,17 +21,16 @@ const OWNED_BY_THE_SERVER: [&str; 6] = [
     "identity.tenantid",
 ];
 
-/// What `sent` lacks or has changed, if anything.
-pub fn difference(case: &Case, sent: &Value) -> Option<String> {
+/// The paths of the writable fields of `example` that are not in `sent`.
+pub fn lost(plan: &ResourcePlan, example: &Value, sent: &Value) -> Vec<String> {
     let mut lost = Vec::new();
-    if let (Some(request), Some(body)) = (case.request, case.plan.operations.create.body()) {
-        compare(&case.plan.api, Some(body.schema), "", request, sent, &mut lost);
+    if let Some(body) = plan.operations.create.body() {
+        compare(&plan.api, Some(body.schema), "", example, sent, &mut lost);
     }
-    if case.kind == Kind::Blocks {
-        let replaced = replaced_paths(case);
-        lost.retain(|path| !replaced.iter().any(|start| path.starts_with(start)));
-        lost.extend(missing_blocks(case, sent));
-    }
+    lost
+}
+
+pub fn describe(lost: &[String]) -> Option<String> {
     (!lost.is_empty()).then(|| format!("the request lacks or changes {}", lost.iter().unique().join(", ")))
 }
 
@@ -74,6 +72,9 @@ fn means_the_same(path: &str, example: &Value, sent: &Value) -> bool {
         }
         (Value::String(example), Value::Null) => example.is_empty(),
         (Value::String(example), Value::String(sent)) => example == sent || is_same_origin(example, sent),
+        (Value::Number(example), Value::Number(sent)) => example.as_f64() == sent.as_f64(),
+        // Some clients send a number or a boolean as text, or the reverse.
+        (Value::String(text), other) | (other, Value::String(text)) => text.eq_ignore_ascii_case(&other.to_string()),
         _ => example == sent,
     }
 }
@@ -81,40 +82,6 @@ fn means_the_same(path: &str, example: &Value, sent: &Value) -> bool {
 /// A vault's URL is the same in any letter case, and with a final slash.
 fn is_same_origin(example: &str, sent: &str) -> bool {
     Url::parse(example).is_ok_and(|url| url.path() == "/" && url.as_str() == sent)
-}
-
-/// Where the blocks take the place of what the example has.
-fn replaced_paths(case: &Case) -> Vec<String> {
-    let placed = case.plan.walk().into_iter().flat_map(|placed| {
-        let base = PropertyPath(placed.path.0[..placed.path.0.len() - placed.attribute.path.0.len()].to_vec());
-        let paths = match &placed.attribute.role {
-            Role::Identity(_) => vec![&placed.attribute.path],
-            Role::Key(block) => {
-                let settings = placed.attribute.kind.object().into_iter().flat_map(|id| &case.plan[id].attributes);
-                let switches = block.switch.iter().chain(block.identity.iter().flat_map(|found| &found.selector));
-                let paths = settings.map(|setting| &setting.path).chain(switches.map(|switch| &switch.path));
-                paths.chain(block.form.paths()).filter(|path| !path.0.is_empty()).collect()
-            }
-            _ => Vec::new(),
-        };
-        paths.into_iter().map(move |path| PropertyPath([&base.0[..], &path.0[..]].concat()).to_string())
-    });
-    placed.collect()
-}
-
-/// The identity and the key must be somewhere in the request. The emulator has checked where.
-fn missing_blocks(case: &Case, sent: &Value) -> impl Iterator<Item = String> {
-    let text = sent.to_string().to_ascii_lowercase();
-    let identity = case.instance.state.get("identity").filter(|_| case.plan.identity().is_some());
-    let (system, user) = identity.and_then(|identity| identity["type"].as_str()).map(invent::kinds).unwrap_or_default();
-    let expected = [
-        (system, "system", "the system identity"),
-        (user, invent::IDENTITY_ID, "the user-assigned identity"),
-        (case.sets(|attribute| attribute.role == Role::KeyUrl), invent::VAULT_NAME, "the key"),
-    ];
-    let missing =
-        expected.into_iter().filter(move |(is_set, mark, _)| *is_set && !text.contains(&mark.to_ascii_lowercase()));
-    missing.map(|(.., what)| what.to_owned())
 }
 
 #[cfg(test)]

@@ -6,14 +6,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::knowledge::Knowledge;
-use crate::plan::example::hcl::{self, Body};
 use crate::plan::example::{self, Examples, Instance, invent};
 use crate::plan::{Attribute, ResourcePlan, Role};
+use crate::project::verify::terraform::Terraform;
 use crate::report::fingerprint;
 use crate::spec::model::Resource;
-
-/// The emulator answers at once, so anything slower is stuck.
-const TIMEOUT: &str = "60s";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -84,14 +81,8 @@ impl<'a> Case<'a> {
         found
     }
 
-    /// The resource, labelled with its own name, and if asked the block that imports it.
-    pub fn configuration(&self, provider: &str, import: bool) -> String {
-        let (type_name, label) = (crate::rust::terraform_type(provider, self.plan), &self.plan.name);
-        let mut resource = self.instance.configuration(self.plan);
-        let mut timeouts = Body::default();
-        ["create", "read", "update", "delete"].into_iter().for_each(|step| timeouts.set(step, hcl::quote(TIMEOUT)));
-        resource.blocks.push(("timeouts".to_owned(), timeouts));
-        let import = if import { hcl::import(&format!("{type_name}.{label}"), &self.id()) } else { Default::default() };
-        format!("{}\n{import}\n", resource.declare("resource", &type_name, label))
+    /// The resource, and if asked the block that imports it.
+    pub fn configuration(&self, terraform: &Terraform, import: bool) -> String {
+        terraform.declare(self.plan, &self.plan.name, &self.instance, import)
     }
 }

@@ -6,9 +6,10 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::case::Kind;
-use super::journal::Verdict;
+use super::verdict::Verdict;
 use crate::plan::example::{Examples, Flaw};
 use crate::plan::{ResourcePlan, Role, Type};
+use crate::project::verify::share::Share;
 use crate::report::{Block, Table, View, count};
 
 #[derive(Serialize)]
@@ -25,27 +26,6 @@ pub struct Summary {
     /// Of the types with an identity or a direct key.
     passed_blocks: Share,
     results: Vec<Verdict>,
-}
-
-#[derive(Serialize, Default)]
-struct Share {
-    count: usize,
-    of: usize,
-}
-
-impl FromIterator<bool> for Share {
-    fn from_iter<I: IntoIterator<Item = bool>>(items: I) -> Self {
-        items
-            .into_iter()
-            .fold(Self::default(), |share, hit| Self { count: share.count + usize::from(hit), of: share.of + 1 })
-    }
-}
-
-impl std::fmt::Display for Share {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} of {}", self.count, self.of)?;
-        if self.of > 0 { write!(f, " ({:.1}%)", 100.0 * self.count as f64 / self.of as f64) } else { Ok(()) }
-    }
 }
 
 impl Summary {
