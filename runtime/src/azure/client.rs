@@ -84,8 +84,8 @@ impl Client {
 
     /// The resource with this ID, or `None` if Azure says that there is none.
     pub async fn get(&self, id: &str, api_version: &str) -> Result<Option<Json>, Error> {
-        let response = self.send(&self.call(Method::Get, id, api_version).await?).await?;
-        if response.proves_absence(false) { Ok(None) } else { response.into_resource().map(Some) }
+        let found = self.find(&self.call(Method::Get, id, api_version).await?, false).await?;
+        found.map(Response::into_resource).transpose()
     }
 
     /// Calls an action such as `{id}/listKeys`, waits for it to end, and returns its result.

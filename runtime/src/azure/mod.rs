@@ -1,5 +1,6 @@
 //! Talking to Azure: settings, credentials, retries and long-running operations.
 
+mod absence;
 mod assertion;
 mod certificate;
 mod challenge;
@@ -12,6 +13,7 @@ mod log;
 mod operation;
 mod pace;
 mod pages;
+mod reason;
 mod registration;
 mod response;
 mod retry;
@@ -24,7 +26,7 @@ pub(crate) use client::{Call, url_of};
 pub(crate) use connection::{Connection, Memo};
 pub(crate) use operation::Attempt;
 pub(crate) use pages::Pages;
-pub(crate) use response::{Response, error_in};
+pub(crate) use response::Response;
 pub(crate) use retry::Retry;
 pub(crate) use settings::Settings;
 pub(crate) use transport::cryptography;

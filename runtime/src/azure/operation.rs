@@ -3,8 +3,8 @@
 use azure_core::http::Method;
 use url::Url;
 
-use super::response::is_busy;
-use super::{Call, Client, Response, Retry, error_in};
+use super::reason::Reason;
+use super::{Call, Client, Response, Retry};
 use crate::diagnostic::{Error, Result};
 use crate::model::{Json, Reply};
 
@@ -79,7 +79,7 @@ impl Client {
             return Ok(Attempt::Postponed);
         }
         let accepted = match outcome? {
-            response if call.method == Method::Delete && response.proves_absence(true) => {
+            response if call.method == Method::Delete && !response.is_success() && response.proves_absence(true) => {
                 return Ok(Attempt::Done(Json::Null));
             }
             response if response.status == 412 => return Ok(Attempt::Stale(response.error())),
@@ -89,11 +89,13 @@ impl Client {
             Ending::Succeeded(result) => return Ok(Attempt::Done(result)),
             Ending::Failed(body) => body,
         };
-        let error = accepted.traced(error_in(&failure, &format!("{call} was accepted, but then failed")));
-        if !is_busy(&failure) {
-            return Err(error);
+        let reason = Reason::of(&failure);
+        let error = accepted.traced(reason.error(&format!("{call} was accepted, but then failed")));
+        match () {
+            _ if reason.is_busy() => retry.after_conflict(error).await,
+            _ if reason.may_pass() => retry.after_failure(error).await?,
+            _ => return Err(error),
         }
-        retry.after_conflict(error).await;
         Ok(Attempt::Postponed)
     }
 
@@ -174,7 +176,7 @@ fn read_status(response: &Response) -> Poll {
         _ if !response.is_success() => return Poll::Unreadable(response.error()),
         // The contract has no such word, so the resource decides.
         Some(word) if word.eq_ignore_ascii_case("Completed") => {
-            return Poll::Unreadable(error_in(&response.body, "The operation is completed"));
+            return Poll::Unreadable(response.reason().error("The operation is completed"));
         }
         Some(word) => Ending::of(word, &response.body),
         None if response.status == 202 => None,

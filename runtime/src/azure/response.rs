@@ -7,37 +7,31 @@ use azure_core::http::headers::{HeaderName, Headers};
 use azure_core::time::{OffsetDateTime, parse_rfc7231};
 
 use super::Call;
+use super::reason::Reason;
 use crate::diagnostic::{Error, Result};
-use crate::model::{Json, Reply};
+use crate::model::Json;
 
-/// Codes that concern the request or the caller, and say nothing of the resource.
-const NOT_ABOUT_THE_RESOURCE: [&str; 6] = [
-    "MissingApiVersionParameter",
-    "InvalidApiVersionParameter",
-    "InvalidResourceNamespace",
-    "InvalidResourceType",
-    "NoRegisteredProviderFound",
-    "SubscriptionNotFound",
-];
-
-/// Parts of the codes that mean "busy with another operation".
-const BUSY: [&str; 4] = ["InProgress", "AnotherOperation", "IsBeing", "RetryableError"];
+/// How much is quoted of a body that is no error in a known shape.
+const QUOTED: usize = 300;
 
 pub(crate) struct Response {
     pub status: u16,
     /// Null unless it is JSON.
     pub body: Json,
-    is_empty: bool,
+    /// The start of the body, on one line.
+    pub(super) text: String,
     headers: Headers,
-    request: String,
+    pub(super) request: String,
 }
 
 impl Response {
     pub(super) fn new(call: &Call, raw: RawResponse) -> Self {
         let (status, headers, body) = raw.deconstruct();
         let text = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&body).trim_ascii();
-        let (is_empty, body) = (text.is_empty(), serde_json::from_slice(text).unwrap_or_default());
-        Self { status: status.into(), body, is_empty, headers, request: call.to_string() }
+        let start = String::from_utf8_lossy(&text[..text.len().min(QUOTED)]);
+        let (body, text) =
+            (serde_json::from_slice(text).unwrap_or_default(), start.split_whitespace().collect::<Vec<_>>());
+        Self { status: status.into(), body, text: text.join(" "), headers, request: call.to_string() }
     }
 
     pub fn header(&self, name: &'static str) -> Option<&str> {
@@ -62,35 +56,25 @@ impl Response {
         Err(response.traced(error))
     }
 
-    /// Whether Azure itself says that there is no such resource. A bare 404 may be a proxy's, so it
-    /// counts only where the spec documents one.
-    pub fn proves_absence(&self, bare_counts: bool) -> bool {
-        match (self.status, codes(&self.body).next()) {
-            (404 | 410, Some(_)) => !self.is_about_the_request(),
-            (404 | 204, None) => bare_counts && self.is_empty,
-            _ => false,
-        }
-    }
-
-    pub(super) fn is_about_the_request(&self) -> bool {
-        let code = codes(&self.body).next().unwrap_or_default();
-        NOT_ABOUT_THE_RESOURCE.iter().any(|other| other.eq_ignore_ascii_case(code))
+    pub fn reason(&self) -> Reason {
+        Reason::of(&self.body)
     }
 
     pub fn has_code(&self, part: &str) -> bool {
-        has_code(&self.body, &[part])
+        self.reason().has_code(&[&part.to_lowercase()])
     }
 
     /// Throttled, or in conflict with a running operation: both pass with time.
     pub(super) fn is_deferred(&self) -> bool {
-        self.status == 429 || self.status == 409 && (self.retry_after().is_some() || is_busy(&self.body))
+        self.status == 429
+            || self.status == 409 && self.retry_after().is_some()
+            || matches!(self.status, 400 | 409 | 423) && self.reason().is_busy()
     }
 
-    /// A failure that often passes, but may not. A new principal or role assignment takes a while to replicate.
+    /// A failure that often passes, but may not.
     pub(super) fn is_transient(&self) -> bool {
         matches!(self.status, 408 | 424 | 500 | 502..=504)
-            || self.status >= 400
-                && (self.retry_after().is_some() || has_code(&self.body, &["PrincipalNotFound", "ForbiddenByRbac"]))
+            || self.status >= 400 && (self.retry_after().is_some() || self.status != 404 && self.reason().may_pass())
     }
 
     pub fn retry_after(&self) -> Option<Duration> {
@@ -101,7 +85,9 @@ impl Response {
 
     pub fn error(&self) -> Error {
         let throttled = if self.status == 429 { " (throttled)" } else { "" };
-        let error = error_in(&self.body, &format!("{} answered {}{throttled}", self.request, self.status));
+        let reason = Some(self.reason()).filter(|reason| !reason.is_empty() || self.is_success());
+        let reason = reason.unwrap_or_else(|| Reason::of(&self.text.as_str().into()));
+        let error = reason.error(&format!("{} answered {}{throttled}", self.request, self.status));
         self.traced(error.with_status(self.status))
     }
 
@@ -115,36 +101,4 @@ impl Response {
     pub fn traced(&self, error: Error) -> Error {
         self.ids().fold(error, |error, (name, id)| error.with_line(&format!("{name} ID: {id}")))
     }
-}
-
-/// An error that tells `what` happened, then every code and message of an error body.
-pub(crate) fn error_in(body: &Json, what: &str) -> Error {
-    let lines = errors(body).into_iter().map(|error| {
-        let parts = ["/code", "/message"].map(|pointer| Reply::new(error).text(pointer));
-        parts.into_iter().flatten().collect::<Vec<_>>().join(": ")
-    });
-    let lines: Vec<String> = lines.filter(|line| !line.is_empty()).collect();
-    let message = if lines.is_empty() { format!("{what}.") } else { format!("{what}: {}", lines.join("\n")) };
-    Error::new(message).with_code(codes(body).next())
-}
-
-pub(super) fn is_busy(body: &Json) -> bool {
-    has_code(body, &BUSY)
-}
-
-fn has_code(body: &Json, parts: &[&str]) -> bool {
-    codes(body).any(|code| parts.iter().any(|part| code.to_ascii_lowercase().contains(&part.to_ascii_lowercase())))
-}
-
-fn codes(body: &Json) -> impl Iterator<Item = &str> {
-    errors(body).into_iter().filter_map(|error| Reply::new(error).text("/code"))
-}
-
-/// The error of a body and those nested in it, outermost first. Some services omit the envelope.
-fn errors(body: &Json) -> Vec<&Json> {
-    let enveloped = ["/error", "/properties/error"].into_iter().find_map(|pointer| Reply::new(body).find(pointer));
-    let error = enveloped.unwrap_or(body);
-    let details = Reply::new(error).find("/details").and_then(Json::as_array).into_iter().flatten();
-    let nested = Reply::new(error).find("/innererror").into_iter().chain(details).flat_map(errors);
-    std::iter::once(error).chain(nested).collect()
 }

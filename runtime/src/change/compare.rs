@@ -1,8 +1,8 @@
 //! Whether two values mean the same.
 
-use azure_core::time::parse_rfc3339;
 use uuid::Uuid;
 
+use super::spelling::{looks_like_region, same_by_format, same_region};
 use crate::id::{completed, is_resource_id};
 use crate::identity::Kinds;
 use crate::key::{KEY_ID, KeyShape};
@@ -13,6 +13,11 @@ use crate::value::Value;
 
 /// Azure matches the names of tags in any letter case.
 pub(super) const TAGS: &str = "tags";
+
+/// Azure keeps its own links and titles in tags of such names, and its portal doesn't show them.
+pub(super) fn is_hidden_tag(attribute: &Attribute, name: &str) -> bool {
+    attribute.name == TAGS && name.starts_with("hidden-")
+}
 
 /// Whether two values of an attribute differ at most in spelling. `holder` is the role of the
 /// object that has the attribute.
@@ -63,14 +68,15 @@ fn same_text(attribute: &Attribute, kind: Type, left: &str, right: &str) -> bool
     let folded = |text: &str| text.trim_end_matches('/').to_lowercase();
     match kind {
         Type::Json => parse_json(left).is_some_and(|left| Some(left) == parse_json(right)),
-        Type::Location => folded(left).replace(' ', "") == folded(right).replace(' ', ""),
+        Type::Location => same_region(left, right),
         _ if attribute.sensitive => false,
         _ if !attribute.implied.is_empty() => {
             folded(&completed(left, attribute.implied)) == folded(&completed(right, attribute.implied))
         }
         _ if is_resource_id(left) && !matches!(attribute.role, Role::Address) => same_id(&folded(left), &folded(right)),
         _ if ignores_case(attribute) || Uuid::try_parse(left).is_ok() => folded(left) == folded(right),
-        _ => parse_rfc3339(left).is_ok_and(|left| parse_rfc3339(right).is_ok_and(|right| left == right)),
+        _ if names_a_region(attribute) && looks_like_region(left) => same_region(left, right),
+        _ => same_by_format(left, right),
     }
 }
 
@@ -82,6 +88,14 @@ fn same_id(left: &str, right: &str) -> bool {
         (is_wide && Uuid::try_parse(own.rsplit('/').next()?).is_ok()).then_some(own)
     }
     left == right || shared(left).is_some_and(|own| shared(right) == Some(own))
+}
+
+fn names_a_region(attribute: &Attribute) -> bool {
+    attribute
+        .name
+        .rsplit('_')
+        .next()
+        .is_some_and(|noun| matches!(noun, "location" | "locations" | "region" | "regions"))
 }
 
 fn ignores_case(attribute: &Attribute) -> bool {
@@ -108,30 +122,14 @@ pub(super) fn entry<'a>(map: &'a Value, key: &str) -> &'a Value {
     if is_resource_id(key) { member_of(map, key) } else { map.get(key) }
 }
 
+/// A key as `object` spells it.
+pub(super) fn key_in<'a>(object: &'a Value, key: &'a str) -> &'a str {
+    let Value::Object(members) = object else { return key };
+    let other = members.keys().find(|other| other.eq_ignore_ascii_case(key)).filter(|_| !members.contains_key(key));
+    other.map_or(key, String::as_str)
+}
+
 /// A member of this name, else one whose name differs in letter case.
 pub(super) fn member_of<'a>(object: &'a Value, name: &str) -> &'a Value {
-    let Value::Object(members) = object else { return object.get(name) };
-    let in_any_case = || members.iter().find(|(other, _)| other.eq_ignore_ascii_case(name)).map(|(_, found)| found);
-    members.get(name).or_else(in_any_case).unwrap_or(&Value::Null)
-}
-
-/// Whether two texts differ only in ways that services are free with: letter case, white space, a
-/// last `/`, or a version's `.0`. Unlike [`same`], this may be a change that the user means.
-pub(super) fn is_respelling(left: &str, right: &str) -> bool {
-    let plain = |text: &str| {
-        let text: String = text.split_whitespace().collect();
-        text.trim_end_matches('/').trim_end_matches(".0").to_lowercase()
-    };
-    plain(left) == plain(right)
-}
-
-/// Whether `got` is `sent` as a service may rewrite it: respelled, or in a longer form, as an ID is of a name.
-pub(super) fn resembles(sent: &str, got: &str) -> bool {
-    let words = |text: &str| -> Vec<String> {
-        text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
-    };
-    let part = words(sent);
-    is_respelling(sent, got)
-        || !part.is_empty() && words(got.strip_prefix('v').unwrap_or(got)).windows(part.len()).any(|run| run == part)
-        || is_resource_id(sent) && sent.rsplit('/').next().is_some_and(|name| name.eq_ignore_ascii_case(got))
+    object.get(key_in(object, name))
 }

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::compare::{entry, is_respelling, same, same_items, same_key};
+use super::adoption::answers;
+use super::compare::{entry, same, same_items, same_key};
 use super::objects_in;
 use super::pairing::pair_with_replies;
+use super::spelling::is_respelling;
 use crate::diagnostic::Path;
 use crate::key::KEY_ID;
 use crate::key_url::KeyUrl;
@@ -27,7 +29,7 @@ pub(crate) fn conflicts(attribute: &Attribute, holder: Role, config: &Value, hel
     };
     match (attribute.kind, config, held) {
         (_, Value::Null, _) => false,
-        _ if held.is_unset() => false,
+        _ if held.is_unset() || answers(attribute, holder, config, held) => false,
         // It may well be the key's next version.
         (_, Value::Unknown, _) => !(matches!(holder, Role::Key(_)) && attribute.name == KEY_ID),
         (Type::Object(_), ..) => in_object(config, held),

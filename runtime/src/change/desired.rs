@@ -1,8 +1,9 @@
 //! What a resource should be after a write: the changes of its plan, laid over what the service has now.
 
-use super::compare::{entry, member_of, resembles, same, same_as};
+use super::compare::{entry, member_of, same, same_as};
 use super::echo::{closed, opened};
 use super::pairing::{at, pair, pair_new, pair_with_replies, unpaired};
+use super::spelling::resembles;
 use super::{Marks, default_of, filtered, is_displaced, object_of};
 use crate::schema::{Attribute, Presence, Role, Type};
 use crate::value::{Members, Value};

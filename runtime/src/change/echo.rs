@@ -2,13 +2,18 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::compare::{TAGS, is_respelling, member_of, parse_json, resembles, same, same_as, same_key};
+use super::compare::{TAGS, is_hidden_tag, key_in, member_of, parse_json, same, same_as, same_key};
 use super::default_of;
+use super::spelling::{is_respelling, resembles};
+use crate::id::is_resource_id;
 use crate::key::{KEY_ID, KeyForm};
 use crate::key_url::KeyUrl;
 use crate::model::Json;
 use crate::schema::{Attribute, Role, Type, Validator};
 use crate::value::Value;
+
+/// The members of an enum that a spec describes as any text.
+const SWITCH_WORDS: [&str; 9] = ["true", "false", "enabled", "disabled", "on", "off", "allow", "deny", "none"];
 
 /// A value as it was sent, and as the service then showed it. Only a reply that moves from there is drift.
 #[derive(Clone, Serialize, Deserialize)]
@@ -24,6 +29,8 @@ pub(crate) enum Fate {
     Rewritten,
     /// No reply has held it, and perhaps none will.
     Unreturned,
+    /// The service put a value of its own in its place.
+    Adjusted,
     /// The configuration doesn't set it, and the write made it vanish.
     Vanished,
     /// The reply gives no sign that it was taken. It stays a change.
@@ -63,18 +70,25 @@ impl Judge<'_> {
             (Value::Object(own), Value::Object(replied)) => {
                 let accepted = own.iter().filter(|(_, sent)| !sent.is_null()).map(|(name, sent)| {
                     let [shown, before, got] = [shown, before, got].map(|object| member_of(object, name));
-                    (name.clone(), self.accept(Round { sent, shown, before, got }, fates))
+                    (key_in(round.got, name).to_owned(), self.accept(Round { sent, shown, before, got }, fates))
                 });
-                // What was to be seen before the write is someone's edit, not the service's answer.
-                let is_added = |name: &str| member_of(sent, name).is_null() && member_of(shown, name).is_null();
+                // What was to be seen before the write, and is still the same, is someone's edit and not the
+                // service's answer.
+                let is_new =
+                    |name: &str| member_of(shown, name).is_null() || member_of(before, name) != member_of(got, name);
+                let is_added = |name: &str| {
+                    member_of(sent, name).is_null() && (is_new(name) || is_hidden_tag(self.attribute, name))
+                };
                 let added = replied.iter().filter(|(name, _)| is_added(name) && !self.is_exact());
                 Value::Object(accepted.chain(added.map(|(name, added)| (name.clone(), added.clone()))).collect())
             }
             (Value::List(items), Value::List(_)) => self.list(items, round, fates),
             _ => {
                 let fate = self.other_value(round);
+                let fate =
+                    if fate == Some(Fate::Ignored) && self.is_adjusted(round) { Some(Fate::Adjusted) } else { fate };
                 fates.extend(fate);
-                if fate > Some(Fate::Rewritten) { sent.clone() } else { got.clone() }
+                if fate > Some(Fate::Adjusted) { sent.clone() } else { got.clone() }
             }
         }
     }
@@ -99,7 +113,7 @@ impl Judge<'_> {
     fn missing(self, Round { sent, before, got, .. }: Round, fates: &mut Vec<Fate>) -> Value {
         let is_masked = got.as_str().is_some_and(|text| !text.is_empty());
         let fate = match () {
-            _ if sent.is_empty() || is_masked || self.is_default(sent) => None,
+            _ if sent.is_empty() || is_masked || self.is_default(sent) || is_nothing(sent) && !self.is_exact() => None,
             _ if !before.is_unset() || self.is_exact() => Some(Fate::Ignored),
             _ if self.is_expected_in_replies() => Some(Fate::Unconfirmed),
             _ => Some(Fate::Unreturned),
@@ -130,6 +144,9 @@ impl Judge<'_> {
     fn other_value(self, Round { sent, shown, before, got }: Round) -> Option<Fate> {
         let (text, reply) = match (sent, got) {
             (Value::String(text), Value::String(reply)) => (text.clone(), reply.clone()),
+            (Value::Number(_), Value::Number(_)) if sent.is_empty() && zero_is_default(self.attribute) => {
+                return Some(Fate::Rewritten);
+            }
             // Some services hold numbers in 32 bits.
             (Value::Number(sent), Value::Number(got)) if sent.is_f64() => {
                 let [sent, got] = [sent, got].map(|number| number.as_f64().map(|float| float as f32));
@@ -159,6 +176,26 @@ impl Judge<'_> {
         }
     }
 
+    /// Whether a single value that came back unlike itself is the service's answer to it, as a rounded size is, and
+    /// not a sign that the service passed it over.
+    fn is_adjusted(self, Round { sent, shown, before, got }: Round) -> bool {
+        // A new value has to move the reply. An unchanged one must not, or someone else has been at work.
+        let is_answer = self.same(sent, shown) == (got == before);
+        let is_rival = match (sent.as_str(), got.as_str()) {
+            (Some(sent), Some(got)) if is_resource_id(sent) && is_resource_id(got) => {
+                !sent.rsplit('/').next().zip(got.rsplit('/').next()).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b))
+            }
+            (_, Some(got)) => self.choices().iter().chain(&SWITCH_WORDS).any(|word| word.eq_ignore_ascii_case(got)),
+            _ => false,
+        };
+        matches!(self.attribute.kind, Type::String | Type::Integer | Type::Number)
+            && matches!(self.holder, Role::Plain | Role::Variant { .. })
+            && is_answer
+            && !is_rival
+            && !got.is_unset()
+            && !self.is_default(got)
+    }
+
     /// Services reorder lists, and add to them.
     fn list(self, items: &[Value], round: Round, fates: &mut Vec<Fate>) -> Value {
         let mut others: Vec<&Value> = round.got.items().iter().collect();
@@ -186,6 +223,30 @@ impl Judge<'_> {
         let was_shown = |other: &&Value| round.shown.items().iter().any(|shown| self.same(shown, other));
         if self.is_exact() || others.iter().any(was_shown) { round.sent.clone() } else { round.got.clone() }
     }
+}
+
+/// Whether the spec says that zero stands for the service's own choice.
+pub(super) fn zero_is_default(attribute: &Attribute) -> bool {
+    attribute.description.to_lowercase().split(". ").any(|sentence| {
+        let has = |wanted: &[&str]| sentence.split([' ', ',', '\'', '"']).any(|word| wanted.contains(&word));
+        has(&["if", "specify", "use", "set"])
+            && has(&["0", "zero"])
+            && has(&["default"])
+            && !sentence.contains("default is")
+            && !sentence.contains("default value is")
+    })
+}
+
+/// A word for "there is none", which a reply may say by silence.
+fn is_nothing(value: &Value) -> bool {
+    value.as_str().is_some_and(|word| word.eq_ignore_ascii_case("None"))
+}
+
+/// Whether an object's own switch says that it does nothing. Services leave out such an object, whatever else it has.
+pub(super) fn is_idle(object: &Value) -> bool {
+    *object.get("enabled") == Value::Bool(false)
+        || object.get("default_action").as_str().is_some_and(|action| action.eq_ignore_ascii_case("Allow"))
+            && matches!(object, Value::Object(members) if members.values().all(|member| member.items().is_empty()))
 }
 
 /// The stars that a service shows in place of a secret. One star is a wildcard.

@@ -96,7 +96,7 @@ pub(crate) struct Marks {
     pub(super) loose: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) echo: Option<Echo>,
-    /// The arguments of the items that the service added to this list of objects.
+    /// What the service added: to a list of objects, the arguments of each item; to a map of them, each key.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) added: Vec<Json>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]

@@ -1,5 +1,6 @@
 //! What to plan, to send and to store: pure functions of a schema and its values.
 
+mod adoption;
 mod compare;
 mod configuration;
 mod create_only;
@@ -12,6 +13,7 @@ mod read_back;
 mod refresh;
 mod request;
 mod setting;
+mod spelling;
 mod unreadable;
 mod validate;
 mod write_only;

@@ -1,6 +1,7 @@
 //! Which items of two lists of objects are the same item.
 
-use super::compare::{resembles, same};
+use super::compare::same;
+use super::spelling::{resembles, same_region};
 use crate::schema::{Attribute, Presence, Type};
 use crate::value::Value;
 
@@ -97,7 +98,7 @@ fn find<'a>(item: &'a Value, address: &str) -> &'a Value {
 
 fn same_label(left: &Value, right: &Value) -> bool {
     match left.as_str().zip(right.as_str()) {
-        Some((left, right)) => left.replace(' ', "").eq_ignore_ascii_case(&right.replace(' ', "")),
+        Some((left, right)) => same_region(left, right),
         None => left == right,
     }
 }

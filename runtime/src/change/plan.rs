@@ -1,5 +1,6 @@
 //! Planning: the state that a configuration should lead to, and whether that takes a replacement.
 
+use super::adoption::answers;
 use super::compare::{entry, same};
 use super::create_only::conflicts;
 use super::memory::UNMARKED;
@@ -73,7 +74,9 @@ impl Planner<'_> {
             if attribute.write_only_twin(attributes).is_some_and(|twin| !config.get(twin.name).is_null()) {
                 return Value::Null;
             }
-            if before.exists && self.stays(attribute, attributes, holder, config, before, &path) {
+            let is_adopted =
+                self.memory.is_fresh_import() && !value.is_null() && answers(attribute, holder, value, prior.value);
+            if is_adopted || before.exists && self.stays(attribute, attributes, holder, config, before, &path) {
                 return prior.value.clone();
             }
             if attribute.force_new && !attribute.is_feature() {

@@ -1,7 +1,7 @@
 //! Comparing the reply after a write with what the write should have brought about.
 
-use super::compare::{entry, member_of, same};
-use super::echo::{Echo, Fate, Judge, Round, opened};
+use super::compare::{member_of, same};
+use super::echo::{Echo, Fate, Judge, Round, is_idle, opened};
 use super::memory::item_key;
 use super::pairing::{at, counterparts, covers, pair, pair_with_replies, unpaired};
 use super::setting::arguments;
@@ -49,7 +49,7 @@ pub(crate) fn read_back(attributes: &[Attribute], versions: Versions) -> ReadBac
 impl<'a> Versions<'a> {
     fn get(self, name: &str) -> Self {
         let [config, wanted, shown, before, got] =
-            [self.config, self.wanted, self.shown, self.before, self.got].map(|object| entry(object, name));
+            [self.config, self.wanted, self.shown, self.before, self.got].map(|object| member_of(object, name));
         Self { config, wanted, shown, before, got, marks: self.marks.get(name) }
     }
 }
@@ -73,6 +73,9 @@ impl Reader {
             let judge = Judge { attribute, holder, was_configured };
             let own_marks = match own.config {
                 Value::Null => (was_configured && is_unreset(judge, own)).then(|| own.marks.clone()),
+                _ if is_identity_elsewhere(attribute, own, versions.got) => {
+                    Some(Marks { loose: true, ..Marks::default() })
+                }
                 _ => Some(self.configured(judge, own, &path)),
             };
             marks.within.extend(own_marks.map(|own| (attribute.name.to_owned(), own)));
@@ -112,6 +115,7 @@ impl Reader {
             let fate = match attribute.kind {
                 _ if attribute.sensitive || attribute.unreturned || config.is_empty() => None,
                 _ if attribute.is_feature() => Some(Fate::Ignored),
+                Type::Object(_) if is_idle(config) => None,
                 Type::Object(_) => within,
                 _ if !before.is_unset() => Some(Fate::Ignored),
                 _ => Some(Fate::Unreturned),
@@ -121,7 +125,7 @@ impl Reader {
         }
         if is_unchanged {
             // The user heard of these when the value was first sent.
-            self.misses.extract_if(earlier.., |miss| miss.fate <= Fate::Unreturned).for_each(drop);
+            self.misses.extract_if(earlier.., |miss| miss.fate <= Fate::Adjusted).for_each(drop);
         }
         // Someone may have added them while the write was running.
         if own.extra_items() > marks.extra_items() {
@@ -150,7 +154,12 @@ impl Reader {
         let within = members.keys().map(|key| {
             (key.clone(), self.item(attributes, Role::Plain, versions.get(key), &path.then(Step::Key(key.clone()))))
         });
-        Marks { within: within.collect(), ..Marks::default() }
+        let within = within.collect();
+        let replied = if let Value::Object(replied) = versions.got { Some(replied.keys()) } else { None };
+        let is_added =
+            |key: &&String| [versions.config, versions.shown].iter().all(|map| member_of(map, key).is_null());
+        let added = replied.into_iter().flatten().filter(is_added).map(|key| key.as_str().into());
+        Marks { within, added: added.collect(), ..Marks::default() }
     }
 
     fn list(&mut self, list: &Attribute, attributes: &[Attribute], versions: Versions, path: &Path) -> Marks {
@@ -190,6 +199,15 @@ impl Reader {
         }
         self.object(attributes, holder, versions, path)
     }
+}
+
+/// Whether a system identity was asked for, and the reply has its principal under another name.
+fn is_identity_elsewhere(attribute: &Attribute, Versions { config, got, .. }: Versions, holder: &Value) -> bool {
+    let Value::Object(siblings) = holder else { return false };
+    matches!(attribute.role, Role::Identity(_))
+        && got.is_null()
+        && config.get("identity_ids").is_empty()
+        && siblings.iter().any(|(name, other)| name.ends_with("_identity") && !other.get("principal_id").is_empty())
 }
 
 /// Whether the service still has the old value of a deleted argument, though the write named the new one.

@@ -1,6 +1,6 @@
 //! Bringing what the service reports into a state.
 
-use super::compare::{entry, same, same_items};
+use super::compare::{is_hidden_tag, key_in, member_of, same, same_items};
 use super::echo::{Judge, Round, as_sent, closed, is_mask, opened};
 use super::pairing::{at, counterparts, covers, pair_with_replies};
 use super::{Marks, object_of};
@@ -41,10 +41,12 @@ impl Reveal {
     fn attribute(self, attribute: &Attribute, holder: Role, prior: &Value, remote: &Value, marks: &Marks) -> Value {
         let is_local = matches!(attribute.role, Role::Local | Role::Timeouts | Role::WriteOnly { .. });
         let is_withheld = remote.is_null() || remote.as_str().is_some_and(is_mask);
+        // A variant says which kind the object is, even with no members.
+        let is_blank = prior.is_empty() && !matches!(attribute.role, Role::Variant { .. });
         if is_local
             || (attribute.sensitive || attribute.unreturned) && is_withheld
             || (attribute.unreturned || attribute.sensitive && marks.loose) && !prior.is_null()
-            || remote.is_null() && (prior.is_empty() || marks.loose && attribute.kind.attributes().is_some())
+            || remote.is_null() && (is_blank || marks.loose && attribute.kind.attributes().is_some())
         {
             return prior.clone();
         }
@@ -56,8 +58,9 @@ impl Reveal {
             }
             (_, Some(attributes), Value::List(items)) => self.list(attribute, attributes, prior.items(), items, marks),
             (_, Some(attributes), Value::Object(members)) => {
-                let refreshed = members.iter().map(|(key, member)| {
-                    let key = spelling(prior, key);
+                let is_shown = |key: &str| self == Self::Everything || !marks.added.iter().any(|added| added == key);
+                let refreshed = members.iter().filter(|(key, _)| is_shown(key)).map(|(key, member)| {
+                    let key = key_in(prior, key);
                     (key.to_owned(), self.object(attributes, attribute.role, prior.get(key), member, marks.get(key)))
                 });
                 Value::Object(refreshed.collect())
@@ -66,6 +69,12 @@ impl Reveal {
                 if !prior.is_null() && same_items(attribute, *item, prior.items(), items) =>
             {
                 prior.clone()
+            }
+            (Type::Map(_), _, Value::Object(members)) if self == Self::Nothing && !prior.is_null() => {
+                let is_shown = |key: &str| !is_hidden_tag(attribute, key) || !member_of(prior, key).is_null();
+                let shown = members.iter().filter(|(key, _)| is_shown(key));
+                let shown = Value::Object(shown.map(|(key, member)| (key.clone(), member.clone())).collect());
+                if same(attribute, holder, prior, &shown) { prior.clone() } else { shown }
             }
             _ if same(attribute, holder, prior, remote) => prior.clone(),
             _ => remote.clone(),
@@ -121,13 +130,6 @@ impl Reveal {
     }
 }
 
-/// A map's key as `prior` spells it.
-fn spelling<'a>(prior: &'a Value, key: &'a str) -> &'a str {
-    let Value::Object(members) = prior else { return key };
-    let found = entry(prior, key);
-    members.iter().find(|(_, member)| std::ptr::eq(*member, found)).map_or(key, |(key, _)| key)
-}
-
 /// The state after an apply: the plan, which Terraform holds us to, with its unknowns from `remote`.
 pub(crate) fn settle(attributes: &[Attribute], planned: &Value, remote: &Value) -> Value {
     if planned.is_null() {
@@ -147,7 +149,7 @@ pub(crate) fn settle(attributes: &[Attribute], planned: &Value, remote: &Value) 
             (_, Some(attributes), Value::Object(members)) => Value::Object(
                 members
                     .iter()
-                    .map(|(key, member)| (key.clone(), settle(attributes, member, entry(remote, key))))
+                    .map(|(key, member)| (key.clone(), settle(attributes, member, member_of(remote, key))))
                     .collect(),
             ),
             _ => planned.clone(),

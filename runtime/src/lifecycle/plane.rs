@@ -4,7 +4,7 @@ use azure_core::http::Method;
 use url::Url;
 
 use super::subject::path_of;
-use crate::azure::{Call, Client, Memo, Response, error_in, url_of};
+use crate::azure::{Call, Client, Memo, Response, url_of};
 use crate::diagnostic::{Error, Result};
 use crate::item::NestedItem;
 use crate::model::{Json, Reply};
@@ -139,7 +139,7 @@ impl<'a> Plane<'a> {
                     return self.send(Method::Get, self.own, None).await?.into_resource();
                 }
                 Some("failed" | "cancelled" | "canceled") => {
-                    return Err(response.traced(error_in(&response.body, "The create was accepted, but then failed")));
+                    return Err(response.traced(response.reason().error("The create was accepted, but then failed")));
                 }
                 // It stays pending until someone merges the certificate that they have had signed.
                 _ if Reply::new(&response.body)

@@ -50,12 +50,8 @@ impl<'a> Remote<'a> {
 
     /// `None` if there is proof that it is gone.
     pub async fn get(&self) -> Result<Option<Snapshot>> {
-        let response = self.send_get().await?;
-        if response.proves_absence(self.subject.resource.bare_not_found) {
-            Ok(None)
-        } else {
-            Snapshot::of(response).map(Some)
-        }
+        let call = self.call(Method::Get, &Value::Null).await?;
+        self.client.find(&call, self.subject.resource.bare_not_found).await?.map(Snapshot::of).transpose()
     }
 
     pub async fn get_existing(&self) -> Result<Snapshot> {
@@ -65,7 +61,7 @@ impl<'a> Remote<'a> {
     /// Before a create, any sign of absence will do.
     pub async fn probe(&self) -> Result<Probe> {
         match self.send_get().await? {
-            Response { status: 404 | 204, .. } => Ok(Probe::Absent),
+            response if response.status == 404 || response.proves_absence(true) => Ok(Probe::Absent),
             Response { status: 403, .. } => Ok(Probe::Forbidden),
             response => Snapshot::of(response).map(Probe::Found),
         }

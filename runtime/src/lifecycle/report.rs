@@ -30,6 +30,11 @@ pub(super) fn report(client: &Client, id: &str, misses: &[Miss], kept: &[String]
             "in no reply. Terraform takes it on trust, and can't see it drift.",
         ),
         (
+            Fate::Adjusted,
+            "Azure chose another value",
+            "with a value other than the one that was sent. That counts as the same until it changes, so check that it will do.",
+        ),
+        (
             Fate::Vanished,
             "A value vanished",
             "no longer in full, though the configuration doesn't change that. Set it, if you need it.",

@@ -55,6 +55,8 @@ fn value_of(attribute: &Attribute, kind: Type, json: &Json) -> Option<Value> {
         }
         Type::Json => (!json.is_null()).then(|| Value::String(json.to_string()))?,
         _ if attribute.is_reference => Value::String(text_of(Reply::new(json).find("/id")?)?),
+        // .NET services answer this time for one that they don't have.
+        Type::String if json.as_str().is_some_and(|text| text.starts_with("0001-01-01T00:00:00")) => return None,
         Type::String | Type::Location => Value::String(text_of(json)?),
         Type::Bool => Value::Bool(text_of(json)?.to_ascii_lowercase().parse().ok()?),
         Type::Integer => {
