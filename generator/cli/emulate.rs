@@ -22,11 +22,16 @@ pub struct Args {
     /// Once listening, write the KEY=VALUE lines that point a provider at it to FILE too
     #[arg(long, value_name = "FILE")]
     env_file: Option<PathBuf>,
+
+    /// Rewrite, omit and add values in replies, as Azure's services do
+    #[arg(long)]
+    habits: bool,
 }
 
 impl Args {
     pub fn run(self, globals: &Globals) -> Result<ExitCode> {
         let server = Server::start(globals.open_specs()?, globals.knowledge()?, self.port.unwrap_or(0))?;
+        server.set_habits(self.habits);
         let lines: String = server.environment().iter().map(|(name, value)| format!("{name}={value}\n")).collect();
         if let Some(file) = &self.env_file {
             atomic::write(file, lines.as_bytes())?;

@@ -71,6 +71,10 @@ impl Server {
         self.emulator.blocking_lock().store.insert(ResourceId::parse(id), Stored::seeded(body));
     }
 
+    pub fn set_habits(&self, habits: bool) {
+        self.emulator.blocking_lock().settings.habits = habits;
+    }
+
     /// Has a resource answer from a tape, in this API version, until it gets another.
     pub fn play(&self, id: &str, version: &ApiVersion, tape: Tape) {
         self.emulator.blocking_lock().player.load(id, version, tape);

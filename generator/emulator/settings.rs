@@ -17,6 +17,8 @@ pub struct Settings {
     pub lock_parents: bool,
     /// Otherwise read-only properties in a request are ignored.
     pub refuse_read_only: bool,
+    /// Replies rewrite, omit and add values, as services do.
+    pub habits: bool,
     /// The most entries on one page of a list.
     pub page_size: NonZeroUsize,
     /// How many listings of a resource group still show a resource after its deletion.
@@ -36,6 +38,7 @@ impl Default for Settings {
             require_parents: false,
             lock_parents: false,
             refuse_read_only: false,
+            habits: false,
             page_size: const { NonZeroUsize::new(1000).unwrap() },
             listing_lag: 0,
             unregistered: Vec::new(),

@@ -3,7 +3,8 @@
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use itertools::Itertools;
-use serde_json::{Map, Value};
+use json_patch::jsonptr::Token;
+use serde_json::{Map, Value, json};
 
 use super::http::Refusal;
 use crate::spec::conform::{self, MismatchKind};
@@ -46,7 +47,7 @@ pub fn pointer(path: &PropertyPath, choices: &[String]) -> String {
         Step::Item | Step::MapValue => Some(choices.next().unwrap_or("0")),
         Step::Variant(_) => None,
     });
-    tokens.map(|token| format!("/{}", token.replace('~', "~0").replace('/', "~1"))).collect()
+    tokens.map(|token| format!("/{}", Token::new(token).encoded())).collect()
 }
 
 /// Rewrites the string at each occurrence of `path`.
@@ -98,6 +99,36 @@ pub fn confine(api: &Api, schema: SchemaId, value: &mut Value) {
     });
 }
 
+/// What Resource Manager defines for every resource, and so takes whether or not a spec lists it.
+const ENVELOPE: [&str; 8] = ["id", "name", "type", "location", "tags", "sku", "kind", "etag"];
+
+/// Reads a body as services do: names in any letter case, numbers from text, and nulls, empty objects and the
+/// envelope's members as absent where the schema has no use for them.
+fn read_leniently(api: &Api, root: SchemaId, body: &mut Value) {
+    let inner = api[conform::subtype(api, root, body)].property("properties").map(|property| property.schema);
+    let inner = inner.map(|inner| conform::subtype(api, inner, &body["properties"]));
+    let mut is_root = true;
+    each_object(api, root, body, &mut |id, members| {
+        let (schema, was_root) = (&api[id], std::mem::take(&mut is_root));
+        let is_closed = !schema.is_free_form() && schema.as_object().is_some_and(|object| object.additional.is_none());
+        let read = std::mem::take(members).into_iter().filter_map(|(name, value)| {
+            let in_any_case = || schema.properties().iter().find(|it| is_closed && it.name.eq_ignore_ascii_case(&name));
+            let Some(property) = schema.property(&name).or_else(|| in_any_case().map(|found| &**found)) else {
+                let repeats = was_root && ENVELOPE.contains(&name.as_str())
+                    || Some(id) == inner && ["name", "location"].contains(&name.as_str());
+                return (!is_closed || !value.is_null() && !repeats).then_some((name, value));
+            };
+            let declared = &api[property.schema];
+            let is_number = matches!(declared.shape, Shape::Integer | Shape::Number);
+            let number = value.as_str().filter(|_| is_number).and_then(|text| text.parse().ok()).map(Value::Number);
+            let is_hollow =
+                !property.required && value == json!({}) && declared.properties().iter().any(|it| it.required);
+            (!is_hollow).then(|| (property.name.to_string(), number.unwrap_or(value)))
+        });
+        *members = read.collect();
+    });
+}
+
 /// A request's body without its read-only properties, if the operation's schema allows it.
 /// The enum at `open` may have further values.
 pub fn accept(
@@ -113,11 +144,18 @@ pub fn accept(
         .filter_map(|schema| Some(schema.as_object()?.discriminator.as_ref()?.property.as_str()))
         .collect();
     let is_discriminator = |name: &str| discriminators.contains(&name);
+    read_leniently(api, schema, &mut body);
     if !refuse_read_only {
         remove_properties(api, schema, &mut body, |property| property.read_only && !is_discriminator(&property.name));
     }
     let mut mismatches = conform::check(api, schema, &body);
     mismatches.retain(|mismatch| match mismatch.kind {
+        // An absent `properties` is an empty one.
+        MismatchKind::MissingRequired if mismatch.path.to_string() == "properties" => {
+            let inner =
+                api[schema].property("properties").map(|property| conform::check(api, property.schema, &json!({})));
+            operation.method != Method::Patch && inner.is_some_and(|mismatches| !mismatches.is_empty())
+        }
         MismatchKind::MissingRequired => operation.method != Method::Patch,
         MismatchKind::WrongType { free_form, .. } => !free_form,
         MismatchKind::NotInEnum { extensible, .. } => !extensible && open != Some(&mismatch.path),

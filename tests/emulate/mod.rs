@@ -1,6 +1,7 @@
 //! `armsmith emulate`, as an HTTP client sees it.
 
 mod arm;
+mod habits;
 mod keys;
 mod python;
 mod rules;

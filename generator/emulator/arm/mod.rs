@@ -3,6 +3,7 @@
 mod actions;
 mod children;
 mod fill;
+mod habits;
 mod identity;
 mod keys;
 mod lists;

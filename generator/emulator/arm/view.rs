@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::children;
+use super::{children, habits};
 use crate::emulator::catalog::Target;
 use crate::emulator::http::Refusal;
 use crate::emulator::resource_id::ResourceId;
@@ -32,6 +32,9 @@ impl Emulator {
         }
         restore_returned(target, &stored, &mut body);
         respell_keys(target, &mut body);
+        if self.settings.habits {
+            habits::apply(target, &mut body);
+        }
         Ok(body)
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{children, fill, identity, keys};
+use super::{children, fill, habits, identity, keys};
 use crate::emulator::catalog::Target;
 use crate::emulator::faults::Script;
 use crate::emulator::http::{Answer, Refusal, Request};
@@ -103,8 +103,15 @@ impl Emulator {
         let is_fixed = |path: &PropertyPath, property: &Property| {
             path.to_string() != "location" && known.create_only(Subject { path, property, extent: Extent::Own }).holds()
         };
+        // A client may send back what it was shown.
+        let [previous, body] = [previous.clone(), body.clone()].map(|mut body| {
+            if self.settings.habits {
+                habits::apply(target, &mut body);
+            }
+            body
+        });
         let root = PropertyPath::default();
-        match target.path.put_body().and_then(|schema| changed(api, schema, previous, body, &root, &is_fixed)) {
+        match target.path.put_body().and_then(|schema| changed(api, schema, &previous, &body, &root, &is_fixed)) {
             Some(path) => Err(Refusal::new(400, "PropertyChangeNotAllowed", format!("`{path}` can't be changed."))),
             None => Ok(()),
         }
