@@ -1,3 +1,4 @@
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use itertools::Itertools;
@@ -9,8 +10,7 @@ use crate::knowledge::Knowledge;
 use crate::plan::gaps::Target;
 use crate::plan::gaps::{self, Finding, Query, Versions};
 use crate::project::config::{Setting, silences};
-use crate::project::survey;
-use crate::project::{Project, Severity};
+use crate::project::{Project, Severity, recordings, survey};
 use crate::report::{self, FullOutput, GateArgs, View, count};
 use crate::spec::model::{Inventory, TypePatterns};
 use crate::spec::read::Specs;
@@ -22,15 +22,20 @@ Examples:
   armsmith gaps
   armsmith gaps Microsoft.Cdn/profiles --all-versions --specs azure-rest-api-specs
   armsmith gaps --fail-on blocking,degrading --baseline baseline.json
+  armsmith gaps --recordings cassettes
   armsmith gaps --draft-issue 3f1c9a0b5d7e2468")]
 pub struct Args {
-    /// Types, namespaces or globs [default: the project's resources, else every type]
+    /// Types, namespaces or globs [default: the project's resources, else the recorded types, else every type]
     #[arg(value_name = "PATTERN")]
     patterns: Vec<String>,
 
     /// Check every version, instead of the pinned or the newest stable one
     #[arg(long)]
     all_versions: bool,
+
+    /// Also report where this traffic contradicts the specs: episodes, vcrpy or go-vcr cassettes, or a folder of them
+    #[arg(long, value_name = "PATH")]
+    recordings: Option<PathBuf>,
 
     /// Count only the gaps that concern this target [default: the project's targets, else all]
     #[arg(long, value_name = "TARGET")]
@@ -94,16 +99,22 @@ impl Args {
     fn scope(&self) -> Vec<String> {
         let patterns = self.patterns.iter().map(|pattern| pattern.to_lowercase()).sorted();
         let versions = self.all_versions.then(|| "--all-versions".to_owned());
-        patterns.chain(versions).chain(self.target.map(|target| format!("--target {target}"))).collect()
+        let recordings = self.recordings.is_some().then(|| "--recordings".to_owned());
+        patterns
+            .chain(versions)
+            .chain(recordings)
+            .chain(self.target.map(|target| format!("--target {target}")))
+            .collect()
     }
 
     fn query(&self, project: Option<&Project>) -> Result<Query> {
         let config = project.map(Project::config);
         let configured = config.map_or(&[][..], |config| &config.resources);
-        let patterns = if self.patterns.is_empty() {
-            TypePatterns::of_types(configured.iter().map(|resource| resource.type_name.clone()))
-        } else {
-            TypePatterns::parse(&self.patterns)?
+        let episodes = self.recordings.as_deref().map(recordings::read).transpose()?.unwrap_or_default();
+        let patterns = match (&self.patterns[..], project) {
+            ([], Some(_)) => TypePatterns::of_types(configured.iter().map(|resource| resource.type_name.clone())),
+            ([], None) => TypePatterns::of_types(episodes.iter().map(|episode| episode.type_name.clone())),
+            (patterns, _) => TypePatterns::parse(patterns)?,
         };
         let targets =
             self.target.map(|target| vec![target]).or_else(|| config.map(|config| config.targets.configured()));
@@ -113,6 +124,7 @@ impl Args {
             targets: targets.filter(|targets| !targets.is_empty()).unwrap_or(Target::ALL.to_vec()),
             knowledge: project.map_or_else(Knowledge::built_in, |project| project.knowledge.clone()),
             silences: config.map(silences).transpose()?.unwrap_or_default(),
+            traffic: recordings::traffic(&episodes),
         })
     }
 
@@ -123,7 +135,8 @@ impl Args {
         let can_widen = self.patterns.is_empty() && !query.patterns.is_empty();
         let found = search(&query)
             .or_else(|| can_widen.then(|| search(&Query { patterns: TypePatterns::default(), ..query }))?);
-        let help = "Copy it from the output of `armsmith gaps`. A gap that a patch has closed is no longer listed.";
+        let help = "Copy it from the output of `armsmith gaps`. A gap that a patch has closed is no longer listed, and \
+            one from traffic needs its `--recordings`.";
         found.ok_or_else(|| miette!(help = help, "no gap has the fingerprint `{}`", report::one_line(fingerprint)))
     }
 

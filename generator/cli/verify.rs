@@ -28,6 +28,10 @@ pub struct Args {
     #[arg(long, value_name = "PATH")]
     recordings: Option<PathBuf>,
 
+    /// Have the emulator echo what it is sent, where Azure would rewrite it
+    #[arg(long, conflicts_with = "recordings")]
+    no_habits: bool,
+
     /// Keep the results of the last run, and do only what it left undone
     #[arg(long)]
     resume: bool,
@@ -74,6 +78,7 @@ impl Args {
                 summary.all_passed()
             }
             None => {
+                emulator.set_habits(!self.no_habits);
                 let summary = examples::verify(&plans, &specs, &emulator, &options)?;
                 self.output.write(&summary, || summary.view())?;
                 summary.all_passed()

@@ -22,12 +22,17 @@ impl Project {
             }
             operations.set_trailing_comma(true);
             operations.set_trailing("\n");
-            tables.push(Table::from_iter([
+            let mut table = Table::from_iter([
                 ("file", value(&*patch.file)),
                 ("reason", value(one_line(&format!("{}: {}", finding.rule, finding.message)))),
                 ("fixes", value(&finding.fingerprint)),
                 ("operations", value(operations)),
-            ]));
+            ]);
+            // No later run has the traffic, so it would take the gap for closed.
+            if gaps::rule(finding.rule).is_some_and(gaps::Rule::needs_traffic) {
+                table.remove("fixes");
+            }
+            tables.push(table);
         }
         self.file.edit(|document| tables.into_iter().for_each(|table| config::append(document, "patch", table)))
     }

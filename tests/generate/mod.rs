@@ -5,5 +5,5 @@ mod awkward;
 mod corpus;
 mod lifecycle;
 mod pages;
-mod project;
+pub mod project;
 mod samples;

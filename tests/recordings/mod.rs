@@ -1,6 +1,8 @@
-//! `learn --recordings`, on episodes and on both kinds of cassette.
+//! What reads recorded traffic. Here: `learn --recordings`, on episodes and on both kinds of cassette.
 
 mod corpus;
+mod gaps;
+mod terraform;
 
 use std::io::Write;
 
@@ -40,7 +42,7 @@ fn life() -> Vec<Exchange> {
 const LEARNED: [&str; 4] = [
     "properties.disk.size create_only false *",
     "properties.script unreturned true 2024-01-01..2024-01-01",
-    "properties.version rewritten longer 2024-01-01..2024-01-01",
+    "properties.version rewritten longer *",
     "properties.zone create_only true 2024-01-01..2024-01-01",
 ];
 

@@ -7,6 +7,7 @@ use super::enums::Enums;
 use super::examples::{self, Example};
 use super::packages::Packages;
 use super::rule::Scope;
+use super::traffic::{self, Contradiction, Traffic};
 use super::usage::Usage;
 use crate::knowledge::detect::{Features, Identity};
 use crate::knowledge::{Overrides, Resolved};
@@ -23,6 +24,8 @@ pub struct Context<'a> {
     pub packages: Packages<'a>,
     /// Empty unless [studied](Self::study), as are `notes`.
     pub examples: Vec<Example<'a>>,
+    /// Empty unless [compared](Self::compare) with traffic.
+    pub contradictions: Vec<Contradiction<'a>>,
     /// What planning gave up.
     pub notes: Vec<(&'a ResourceType, Note)>,
     /// One for each of `api.resources`, in the same order.
@@ -42,8 +45,18 @@ pub struct Union<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(api: &'a Api, resolved: &'a [Resolved]) -> Self {
-        let (examples, notes, enums, properties) = Default::default();
-        Self { api, usage: Usage::new(api), packages: Packages::new(api), examples, notes, resolved, enums, properties }
+        let (examples, contradictions, notes, enums, properties) = Default::default();
+        Self {
+            api,
+            usage: Usage::new(api),
+            packages: Packages::new(api),
+            examples,
+            contradictions,
+            notes,
+            resolved,
+            enums,
+            properties,
+        }
     }
 
     /// Reads the examples of the `chosen` types, and plans them.
@@ -53,6 +66,14 @@ impl<'a> Context<'a> {
                 self.examples.extend(examples::read(specs, self.api, resource, &resolved.detected));
                 self.notes.extend(plan::plan(resolved, None).notes.into_iter().map(|note| (resource, note)));
             }
+        }
+    }
+
+    pub fn compare(&mut self, traffic: &'a Traffic) {
+        for (resource, features) in self.resources().filter(|_| !traffic.is_empty()) {
+            let exchanges =
+                traffic.get(&(resource.name.clone(), self.api.version.clone())).map_or(&[][..], Vec::as_slice);
+            self.contradictions.extend(traffic::read(self.api, resource, features, exchanges));
         }
     }
 
@@ -143,7 +164,7 @@ impl<'a> Context<'a> {
     }
 }
 
-fn declares(schema: &Schema, property: &Property) -> bool {
+pub fn declares(schema: &Schema, property: &Property) -> bool {
     if schema.as_object().is_some_and(|object| object.parents.is_empty()) {
         return true;
     }

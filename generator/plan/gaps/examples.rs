@@ -81,26 +81,31 @@ impl Example<'_> {
 
     /// Whether the mismatch is a field for a feature that the schema doesn't offer.
     pub fn reveals_feature(&self, api: &Api, mismatch: &Mismatch) -> bool {
-        if mismatch.kind != MismatchKind::UnknownProperty || self.operation.method == Method::Delete {
-            return false;
-        }
-        let mut fields = mismatch.path.fields().rev().map(str::to_lowercase);
-        let name = fields.next().unwrap_or_default();
-        let under_encryption = fields
-            .any(|outer| ["encryption", "keyvault", "cmk", "customermanaged"].iter().any(|word| outer.contains(word)));
-        let feature = if under_encryption && name.contains("identity") {
-            Feature::CmkIdentity
-        } else if name == "identity" && mismatch.path.parent().fields().all(|outer| outer == "properties") {
-            Feature::Identity
-        } else if name == "userassignedidentities" {
-            Feature::UserAssignedIdentity
-        } else if is_among(&name, &["encryption", "keyVaultProperties", "customerManagedKey", "keyVaultKeyUri"]) {
-            Feature::Cmk
-        } else {
-            return false;
-        };
-        // A PATCH body that lacks what the PUT has is another rule's.
-        let in_put = self.resource.path.put_body().and_then(|body| mismatch.path.property(api, body));
-        !feature.is_in(self.features) && in_put.is_none()
+        self.operation.method != Method::Delete && lacks_feature(api, self.resource, self.features, mismatch)
     }
+}
+
+/// Whether the mismatch is a field for a feature that is not among `features`.
+pub fn lacks_feature(api: &Api, resource: &ResourceType, features: &Features, mismatch: &Mismatch) -> bool {
+    if mismatch.kind != MismatchKind::UnknownProperty {
+        return false;
+    }
+    let mut fields = mismatch.path.fields().rev().map(str::to_lowercase);
+    let name = fields.next().unwrap_or_default();
+    let under_encryption = fields
+        .any(|outer| ["encryption", "keyvault", "cmk", "customermanaged"].iter().any(|word| outer.contains(word)));
+    let feature = if under_encryption && name.contains("identity") {
+        Feature::CmkIdentity
+    } else if name == "identity" && mismatch.path.parent().fields().all(|outer| outer == "properties") {
+        Feature::Identity
+    } else if name == "userassignedidentities" {
+        Feature::UserAssignedIdentity
+    } else if is_among(&name, &["encryption", "keyVaultProperties", "customerManagedKey", "keyVaultKeyUri"]) {
+        Feature::Cmk
+    } else {
+        return false;
+    };
+    // A PATCH body that lacks what the PUT has is another rule's.
+    let in_put = resource.path.put_body().and_then(|body| mismatch.path.property(api, body));
+    !feature.is_in(features) && in_put.is_none()
 }

@@ -20,6 +20,8 @@ mod search;
 mod target;
 #[cfg(test)]
 mod testing;
+mod traffic;
+mod undeclared;
 mod usage;
 mod view;
 mod words;
@@ -35,6 +37,7 @@ pub use rule::Rule;
 pub use rules::RULES;
 pub use search::{Query, Versions};
 pub use target::Target;
+pub use traffic::{Exchange, Traffic};
 pub use view::view;
 
 use crate::knowledge::{Knowledge, Resolved};

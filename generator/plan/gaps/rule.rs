@@ -21,10 +21,18 @@ pub struct Rule {
     pub(super) check: Check,
 }
 
+impl Rule {
+    pub fn needs_traffic(&self) -> bool {
+        matches!(self.check, Check::Traffic(_))
+    }
+}
+
 #[derive(Debug)]
 pub(super) enum Check {
     /// Looks at one API.
     Api(fn(&Context) -> Vec<Defect>),
+    /// Looks at the recorded traffic of one API.
+    Traffic(fn(&Context) -> Vec<Defect>),
     /// Looks at the versions of one type, oldest first.
     History(fn(&[Release]) -> Vec<Gap>),
     /// Looks at the source, once it has been read.

@@ -64,7 +64,8 @@ impl Context<'_> {
 
     fn defects(&self, least: Severity) -> impl Iterator<Item = (&'static Rule, Defect)> {
         let defects = RULES.iter().filter(move |rule| rule.cost.reaches(least)).flat_map(|&rule| {
-            let defects = if let Check::Api(check) = rule.check { check(self) } else { Vec::new() };
+            let defects =
+                if let Check::Api(check) | Check::Traffic(check) = rule.check { check(self) } else { Vec::new() };
             defects.into_iter().map(move |defect| (rule, defect))
         });
         defects.filter(move |(_, defect)| defect.limit >= least)

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::context::Context;
 use super::release::Release;
 use super::rule::Check;
-use super::{Finding, Gap, RULES, Severity, Target};
+use super::{Finding, Gap, RULES, Severity, Target, Traffic};
 use crate::knowledge::Knowledge;
 use crate::spec::model::{Api, ApiVersion, Inventory, TypeName, TypePatterns, default_version};
 use crate::spec::read::Specs;
@@ -29,6 +29,8 @@ pub struct Query {
     pub knowledge: Knowledge,
     /// Rules to keep quiet, each for the types that match.
     pub silences: Vec<(&'static str, TypePatterns)>,
+    /// What it shows is reported in whichever version it was recorded.
+    pub traffic: Traffic,
 }
 
 /// The versions to report for each type, or `None` for all.
@@ -75,7 +77,9 @@ impl Query {
         let releases = matching.map(|(resource, features)| Release::new(api, resource, features)).collect();
 
         let matters = |name: &TypeName| self.patterns.matches(name) && chosen.needs(name, api);
-        if self.versions == Versions::Current && !api.resources.iter().any(|resource| matters(&resource.name)) {
+        context.compare(&self.traffic);
+        let is_wanted = !context.contradictions.is_empty() || api.resources.iter().any(|it| matters(&it.name));
+        if self.versions == Versions::Current && !is_wanted {
             return (Vec::new(), releases);
         }
         context.study(specs, |resource| matters(&resource.name));
@@ -95,7 +99,8 @@ impl Query {
             gap.cost_to(name).worst(&self.targets).is_some() && !silences.iter().any(|types| types.matches(name))
         };
         gap.types = gap.types.iter().filter(counts).cloned().collect();
-        let asked = gap.types.iter().any(|name| self.patterns.matches(name) && chosen.has(name, &gap.api_version));
+        let is_chosen = |name| gap.rule.needs_traffic() || chosen.has(name, &gap.api_version);
+        let asked = gap.types.iter().any(|name| self.patterns.matches(name) && is_chosen(name));
         asked.then_some(gap)
     }
 }
@@ -121,7 +126,7 @@ fn beyond_one_api(specs: &Specs, releases: &Inventory<Release>) -> Vec<Gap> {
         .map(|(_, versions)| versions.iter().map(|(_, release)| release.clone()).collect_vec())
         .collect_vec();
     let gaps = RULES.iter().flat_map(|rule| match rule.check {
-        Check::Api(_) => Vec::new(),
+        Check::Api(_) | Check::Traffic(_) => Vec::new(),
         Check::History(check) => histories.iter().flat_map(|history| check(history)).collect(),
         Check::Source(check) => check(specs),
     });
@@ -148,9 +153,12 @@ impl<'a> LaterVersions<'a> {
 
     /// The first later stable version of one of the gap's types in which none of them has it.
     fn first_without(&self, gap: &'a Gap) -> Option<ApiVersion> {
-        // A version that drops a feature is blamed once, though those after it may lack the feature too.
-        if let Check::History(_) = gap.rule.check {
-            return self.first_offering(gap);
+        match gap.rule.check {
+            // A version that drops a feature is blamed once, though those after it may lack the feature too.
+            Check::History(_) => return self.first_offering(gap),
+            // A later version may only lack a recording.
+            Check::Traffic(_) => return None,
+            Check::Api(_) | Check::Source(_) => {}
         }
         let has_it = |version: &'a ApiVersion| {
             let same = likenesses(gap).map(|text| self.types_with.get(&(gap.rule.id, version, text)));

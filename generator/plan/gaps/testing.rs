@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::context::Context;
 use super::release::Release;
-use super::{Gap, Rule, Severity};
+use super::{Exchange, Gap, Rule, Severity, Traffic};
 use crate::knowledge::Knowledge;
 use crate::knowledge::facts::Fact;
 use crate::spec::model::{Api, TypePatterns};
@@ -35,6 +35,7 @@ pub struct Spec {
     example: Value,
     folder: &'static str,
     facts: Vec<Fact>,
+    recorded: Vec<Exchange>,
 }
 
 impl Spec {
@@ -60,7 +61,7 @@ impl Spec {
                 "Settings": {"properties": {"field": {"type": "string"}, "provisioningState": {"type": "string", "readOnly": true}}},
             },
         });
-        Self { json, example: json!({}), folder: "widgets", facts: Vec::new() }
+        Self { json, example: json!({}), folder: "widgets", facts: Vec::new(), recorded: Vec::new() }
     }
 
     /// With this schema at [`FIELD`].
@@ -105,6 +106,12 @@ impl Spec {
         Self { example, ..self }.set(&at("put/x-ms-examples"), json!({"Create": {"$ref": "./examples/create.json"}}))
     }
 
+    /// With a PUT that Azure accepted.
+    pub fn recorded(mut self, request: Value, reply: Value) -> Self {
+        self.recorded.push(Exchange { episode: "one".into(), method: "PUT".into(), status: 200, request, reply });
+        self
+    }
+
     /// With this fact and value, which a tab parts, about [`FIELD`].
     pub fn with_fact(mut self, fact: &str) -> Self {
         self.facts.push(format!("Contoso.Factory/widgets\tproperties.field\t{fact}\t*\trecording:r").parse().unwrap());
@@ -145,7 +152,10 @@ impl Spec {
     fn all_gaps(&self) -> Vec<Gap> {
         self.read(|specs, api| {
             let resolved = Knowledge::new(vec![self.facts.clone()], &[]).resolve_all(&api);
+            let pins = api.resources.iter().map(|resource| (resource.name.clone(), api.version.clone()));
+            let traffic: Traffic = pins.map(|pin| (pin, self.recorded.clone())).collect();
             let mut context = Context::new(&api, &resolved);
+            context.compare(&traffic);
             context.study(specs, |_| true);
             context.gaps(Severity::Note)
         })

@@ -67,7 +67,7 @@ fn conclude<T>(
             Some((Statement::Unreturned(true), recorded))
         }
         Observation::Filled => Some((Statement::Filled(true), Versions::All)),
-        Observation::Rewritten(how) => Some((Statement::Rewritten(how.to_owned()), recorded)),
+        Observation::Rewritten(how) => Some((Statement::Rewritten(how.to_owned()), Versions::All)),
         _ => None,
     }
 }
@@ -127,12 +127,24 @@ fn echo(sent: &Sent) -> Option<Observation> {
             let may_be_default = sent.is_choice || sent.value.is_number() || sent.path.to_string() == "tags";
             (sent.is_holder_returned && !may_be_default).then_some(Observation::Omitted)
         }
-        (Value::String(text), Value::String(reply)) if text != reply && sent.path.to_string() != "location" => {
-            let [text, reply] = [sent.value, sent.after].map(plain);
-            let how = if text == reply { "spelling" } else { "longer" };
-            // The recorders' placeholders for secrets contain each other.
-            (reply.contains(&text) && !text.starts_with("xx") && sent.after != sent.before)
-                .then_some(Observation::Rewritten(how))
+        _ if sent.after == sent.before => None,
+        (Value::String(text), Value::String(reply)) if text != reply => {
+            let [plain_text, plain_reply] = [sent.value, sent.after].map(plain);
+            let how = match () {
+                // The recorders' placeholders for secrets contain each other.
+                _ if !plain_reply.contains(&plain_text) || plain_text.starts_with("xx") => return None,
+                _ if plain_reply != plain_text => "longer",
+                _ if *text == plain_text && reply.contains(' ') => "display_name",
+                // Every service may shorten a region's name.
+                _ if sent.path.to_string() == "location" => return None,
+                _ if *reply == text.to_lowercase() => "lower_case",
+                _ if *reply == text.to_uppercase() => "upper_case",
+                _ => "spelling",
+            };
+            Some(Observation::Rewritten(how))
+        }
+        (Value::Array(items), Value::Array(replied)) if replied.len() > items.len() && is_blank(sent.before) => {
+            Some(Observation::Rewritten("more_items"))
         }
         _ => None,
     }

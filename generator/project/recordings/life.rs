@@ -81,7 +81,8 @@ impl Life {
                 "PUT" | "PATCH" => {
                     let turn = Turn::of(first, runs, shown.clone());
                     shown = turn.after.clone().or(shown);
-                    let is_whole = turn.is_put || turn.before.is_some();
+                    // A body that was no JSON is cut short.
+                    let is_whole = (turn.is_put || turn.before.is_some()) && !turn.request.is_string();
                     life.writes
                         .extend((is_whole && (turn.success.is_some() || !turn.refusals.is_empty())).then_some(turn));
                 }
@@ -116,6 +117,8 @@ impl Turn {
                 attempt.reads.push(Recorded { status: 200, body: shown.clone() });
                 let own = runs[index..].iter().copied().flatten().take_while(|step| step.role != Role::Aside);
                 let last = own.filter(|step| step.is_read() && step.is_settled()).last();
+                // The first read may lag behind the write.
+                attempt.reads.extend(last.map(Step::recorded));
                 (turn.success, turn.after) = (Some(attempt), Some(last.map_or(shown, |step| step.reply.clone())));
                 break;
             }
@@ -148,10 +151,11 @@ impl Turn {
 }
 
 /// The body that tells why Azure refused or failed the write.
-fn refusal(run: &[Step]) -> Option<&Value> {
+pub fn refusal(run: &[Step]) -> Option<&Value> {
     let (write, last_poll) = (&run[0], run.iter().rfind(|step| step.role == Role::Poll));
     if write.status >= 400 {
-        return (write.method != "DELETE" || write.status != 404).then_some(&write.reply);
+        let is_absence = write.method == "GET" || write.method == "DELETE" && write.status == 404;
+        return (!is_absence).then_some(&write.reply);
     }
     let own = run.iter().take_while(|step| step.role != Role::Aside);
     let last = last_poll.or(own.filter(|step| step.is_resource() && write.method != "DELETE").last())?;

@@ -19,6 +19,7 @@ pub use self::learn::learn;
 pub use self::life::{Life, MadeUp, Turn, not_found};
 use self::step::{Role, Step};
 pub use self::values::{holds, is_blank, member, plain};
+use crate::plan::gaps::{Exchange, Traffic};
 use crate::spec::model::{ApiVersion, TypeName};
 
 /// The requests for one resource, from its first on.
@@ -48,6 +49,24 @@ impl Episode {
         let (id, type_name, api_version) = (self.id.clone(), self.type_name.clone(), self.api_version.clone());
         Self { id, type_name, api_version, steps: moved.unwrap_or_else(|| self.steps.clone()) }
     }
+}
+
+/// The reads that succeeded, and the writes that did not fail later.
+pub fn traffic(episodes: &[Episode]) -> Traffic {
+    let mut traffic = Traffic::new();
+    for episode in episodes {
+        let runs = episode.steps.chunk_by(|_, next| !next.is_write()).filter(|run| life::refusal(run).is_none());
+        let accepted = runs.flatten().filter(|step| step.role == Role::Resource && step.status < 300).cloned();
+        let exchanges = accepted.map(|Step { method, status, request, reply, .. }| Exchange {
+            episode: episode.id.clone(),
+            method,
+            status,
+            request,
+            reply,
+        });
+        traffic.entry((episode.type_name.clone(), episode.api_version.clone())).or_default().extend(exchanges);
+    }
+    traffic
 }
 
 /// The episodes of a file, or of the recordings anywhere in a folder.

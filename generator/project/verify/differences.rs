@@ -7,7 +7,7 @@ use serde_json::Value;
 pub struct Difference {
     /// As in a configuration: `rules[0].name`.
     pub address: String,
-    /// The state has nothing there, or only the stars that stand for a secret.
+    /// The state has nothing there, or only what a reply shows in place of a secret.
     pub is_addition: bool,
 }
 
@@ -15,29 +15,39 @@ pub struct Difference {
 pub fn of_plan(plan: &Value) -> BTreeMap<String, Vec<Difference>> {
     let changes = plan["resource_changes"].as_array().into_iter().flatten().filter_map(|resource| {
         let (change, mut found) = (&resource["change"], Vec::new());
-        compare("", [&change["before"], &change["after"], &change["after_unknown"]], &mut found);
+        compare(
+            "",
+            [&change["before"], &change["after"], &change["after_unknown"], &change["after_sensitive"]],
+            &mut found,
+        );
         Some((resource["name"].as_str()?.to_owned(), found))
     });
     changes.collect()
 }
 
-fn compare(address: &str, [before, after, unknown]: [&Value; 3], found: &mut Vec<Difference>) {
+fn compare(address: &str, [before, after, unknown, secret]: [&Value; 4], found: &mut Vec<Difference>) {
     let opened = |value: &Value| value.as_str()?.parse::<Value>().ok().filter(|json| json.is_object());
     match (before, after) {
         _ if before == after || *unknown == true => {}
+        // Its parts are not named, since they are secret too.
+        _ if *secret == true => found.push(Difference { address: address.to_owned(), is_addition: true }),
         (Value::Object(old), Value::Object(new)) => {
             for name in new.keys().chain(old.keys().filter(|name| !new.contains_key(*name))) {
                 let address = if address.is_empty() { name.clone() } else { format!("{address}.{name}") };
-                compare(&address, [&before[name], &after[name], &unknown[name]], found);
+                compare(&address, [&before[name], &after[name], &unknown[name], &secret[name]], found);
             }
         }
         (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
             for index in 0..new.len() {
-                compare(&format!("{address}[{index}]"), [&before[index], &after[index], &unknown[index]], found);
+                compare(
+                    &format!("{address}[{index}]"),
+                    [&before[index], &after[index], &unknown[index], &secret[index]],
+                    found,
+                );
             }
         }
         _ => match opened(before).zip(opened(after)) {
-            Some((before, after)) => compare(address, [&before, &after, &Value::Null], found),
+            Some((before, after)) => compare(address, [&before, &after, &Value::Null, secret], found),
             None => found.push(Difference { address: address.to_owned(), is_addition: is_withheld(before) }),
         },
     }

@@ -52,12 +52,13 @@ fn compare(api: &Api, schema: Option<SchemaId>, path: &str, example: &Value, sen
                 compare(api, inner, &path, member, &sent[name], lost);
             }
         }
-        Value::Array(items) if sent.as_array().is_some_and(|sent| sent.len() == items.len()) => {
+        Value::Array(items) if sent.as_array().is_some_and(|sent| sent.len() >= items.len()) => {
             let inner = schema.and_then(|schema| if let Shape::Array(item) = schema.shape { Some(item) } else { None });
             for (index, item) in items.iter().enumerate() {
                 compare(api, inner, &format!("{path}[]"), item, &sent[index], lost);
             }
         }
+        _ if schema.is_some_and(|schema| schema.enumeration.is_some()) && conform::same_constant(example, sent) => {}
         _ if means_the_same(path, example, sent) => {}
         _ => lost.push(path.to_owned()),
     }

@@ -57,7 +57,12 @@ mod prelude;
 mod properties_differ_by_case;
 mod put_without_body;
 mod raw_json;
+mod reply_reveals_feature;
+mod reply_unknown_property;
+mod reply_unknown_value;
+mod reply_wrong_type;
 mod required_and_read_only;
+mod required_but_not_needed;
 mod required_not_defined;
 mod reserved_package_name;
 mod undecided_feature;
@@ -131,7 +136,12 @@ pub static RULES: &[&Rule] = &[
     &properties_differ_by_case::RULE,
     &put_without_body::RULE,
     &raw_json::RULE,
+    &reply_reveals_feature::RULE,
+    &reply_unknown_property::RULE,
+    &reply_unknown_value::RULE,
+    &reply_wrong_type::RULE,
     &required_and_read_only::RULE,
+    &required_but_not_needed::RULE,
     &required_not_defined::RULE,
     &reserved_package_name::RULE,
     &undecided_feature::RULE,

@@ -58,6 +58,8 @@ impl<'a> Batch<'a> {
             Some("import") => None,
             // What replies leave out can only be sent again.
             Some("update") if case.sets(|attribute| attribute.unreturned || attribute.sensitive) => None,
+            // Only a write shows which items are the service's own.
+            Some("update") if case.gains_items() => None,
             Some("update") => {
                 imported.to(&case.id(), case.plan.api_version()).next().map(|_| "importing it rewrote it".to_owned())
             }

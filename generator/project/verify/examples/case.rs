@@ -81,6 +81,12 @@ impl<'a> Case<'a> {
         found
     }
 
+    /// Whether the configuration sets a list that the service is known to add to.
+    pub fn gains_items(&self) -> bool {
+        let mut lists = self.plan.winning_claims("rewritten").filter(|claim| claim.statement.value() == "more_items");
+        lists.any(|claim| self.sets(|attribute| claim.origin.as_ref() == Some(&attribute.origin)))
+    }
+
     /// The resource, and if asked the block that imports it.
     pub fn configuration(&self, terraform: &Terraform, import: bool) -> String {
         terraform.declare(self.plan, &self.plan.name, &self.instance, import)

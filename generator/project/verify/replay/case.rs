@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use percent_encoding::percent_decode_str;
 use regex::RegexBuilder;
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{edits, expected};
 use crate::emulator::{Attempt, Recorded};
@@ -95,7 +95,7 @@ impl<'a> Case<'a> {
 
 impl Edit {
     fn create(plan: &ResourcePlan, turn: Turn) -> Self {
-        let expected = expected::changes(plan, &turn.request, &Value::Null);
+        let expected = expected::changes(plan, &turn.request, [&Value::Null; 2]);
         Self { config: edits::first(plan, &turn.request), turn, expected }
     }
 
@@ -120,18 +120,24 @@ impl Edit {
     /// Those that change the configuration.
     fn updates(plan: &ResourcePlan, create: &Self, turns: Vec<Turn>) -> Vec<Self> {
         let (mut config, mut last) = (create.config.clone(), create.turn.after.clone().unwrap_or_default());
+        // What earlier requests have said need not be said again, though no reply shows it.
+        let mut said = if create.is_made_up() { json!({}) } else { create.expected.clone() };
         let edits = turns.into_iter().filter_map(|turn| {
             let before = turn.before.as_ref()?;
             config = edits::caught_up(plan, &config, &last, before);
-            let edited = edits::edited(plan, &config, before, &turn.request, turn.after.as_ref().unwrap_or(before));
+            let edited = edits::edited(plan, &config, before, &turn);
             last = before.clone();
             if edited == config {
                 return None;
             }
+            let mut expected = expected::changes(plan, &turn.request, [before, &said]);
+            // No update moves a resource, whatever its client sends.
+            expected.as_object_mut().map(|members| members.remove("location"));
             if let Some(after) = &turn.after {
+                json_patch::merge(&mut said, &expected);
                 (config, last) = (edited.clone(), after.clone());
             }
-            Some(Self { config: edited, expected: expected::changes(plan, &turn.request, before), turn })
+            Some(Self { config: edited, expected, turn })
         });
         edits.collect()
     }

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::plan::example::{self, Side, State, invent};
 use crate::plan::{Attribute, Object, Presence, ResourcePlan, Role, Type};
-use crate::project::recordings::{holds, is_blank};
+use crate::project::recordings::{Turn, holds, is_blank};
 
 /// The configuration of a create.
 pub fn first(plan: &ResourcePlan, request: &Value) -> State {
@@ -29,16 +29,26 @@ pub fn caught_up(plan: &ResourcePlan, config: &State, earlier: &Value, later: &V
     })
 }
 
-/// `config`, with the changes of the `request` that took the resource from `before` to `after`.
-pub fn edited(plan: &ResourcePlan, config: &State, before: &Value, request: &Value, after: &Value) -> State {
-    let [before, request, after] = [before, request, after].map(|json| arguments(plan, json));
+/// `config`, with the changes of a write. Its request may be a merge patch.
+pub fn edited(plan: &ResourcePlan, config: &State, before: &Value, turn: &Turn) -> State {
+    let [before, request, after] =
+        [before, &turn.request, turn.after.as_ref().unwrap_or(before)].map(|json| arguments(plan, json));
     rewrite(plan, plan.root(), config, [&before, &request, &after], &|attribute, own, [before, sent, after]| {
+        let is_kept = is_same(before, after);
+        // A patch names only a part of an identity, a key, or any map but the tags.
+        let is_merged = matches!(attribute.role, Role::Identity(_) | Role::Key(_))
+            || matches!(attribute.kind, Type::Map(_)) && attribute.path.to_string() != "tags";
+        if !turn.is_put && is_merged && turn.after.is_some() && !is_blank(after) {
+            return if sent.is_null() && (is_kept || own.is_null()) { own } else { after }.clone();
+        }
         let is_collection = matches!(attribute.kind, Type::List(_) | Type::Map(_));
         // A member that the request leaves out of a map is removed.
         let is_repeated = if is_collection && sent.is_object() { is_same(before, sent) } else { holds(before, sent) };
         match () {
+            // Clients send a default location, which Azure ignores.
+            _ if attribute.kind == Type::Location && is_kept && !is_blank(before) => own.clone(),
             _ if !is_blank(sent) => if is_repeated { own } else { sent }.clone(),
-            _ if is_same(before, after) => own.clone(),
+            _ if is_kept => own.clone(),
             _ if is_collection && !sent.is_null() && is_blank(after) => sent.clone(),
             _ => Value::Null,
         }
@@ -61,9 +71,13 @@ fn rewrite<const N: usize>(
         let is_last_present = others.last().is_some_and(|last| !last.is_null());
         let value = match attribute.kind {
             Type::Object(inner) if is_last_present && !matches!(attribute.role, Role::Key(_)) => {
+                // A variant counts even with no members.
+                let presence = |value: &Value| if value.is_null() { &Value::Null } else { &Value::Bool(true) };
+                let is_chosen =
+                    is_variant(attribute) && !choose(attribute, presence(own), others.map(presence)).is_null();
                 let others = others.map(|other| other.as_object().unwrap_or(&empty));
                 let members = rewrite(plan, &plan[inner], own.as_object().unwrap_or(&empty), others, choose);
-                if members.is_empty() && !is_blank_object(own) { Value::Null } else { members.into() }
+                if members.is_empty() && !is_blank_object(own) && !is_chosen { Value::Null } else { members.into() }
             }
             _ => match choose(attribute, own, others) {
                 chosen if chosen == *own => chosen,

@@ -1,4 +1,4 @@
-//! What a provider's request has to hold of a recorded one. It reads the spec, never the plan's mapping.
+//! What a provider's request has to hold of a recorded one. Its paths come from the spec, not from the plan's mapping.
 
 use serde_json::Value;
 
@@ -7,10 +7,19 @@ use crate::project::recordings::{holds, is_blank, member};
 use crate::spec::conform;
 use crate::spec::model::{Api, SchemaId, Shape};
 
-/// What `request` changes in the resource `before`, as far as the spec lets a client write it.
-pub fn changes(plan: &ResourcePlan, request: &Value, before: &Value) -> Value {
+/// What `request` has beyond the `known` bodies, as far as the spec lets a client write it.
+pub fn changes(plan: &ResourcePlan, request: &Value, known: [&Value; 2]) -> Value {
     let body = plan.operations.create.body();
-    body.map_or(Value::Null, |body| beyond(&writable(&plan.api, body.schema, request), before))
+    let changes = body.map_or(Value::Null, |body| {
+        known.into_iter().fold(writable(&plan.api, body.schema, request), |rest, known| beyond(&rest, known))
+    });
+    // A key is switched off by saying nothing of it.
+    let switches = plan.keys().filter_map(|(_, block)| block.switch.as_ref());
+    switches.fold(changes, |mut changes, switch| {
+        let pointer: String = switch.path.fields().map(|name| format!("/{name}")).collect();
+        changes.pointer_mut(&pointer).filter(|position| Some(&**position) == switch.off.as_ref()).map(Value::take);
+        changes
+    })
 }
 
 /// `value` in the spec's spelling, without blanks, read-only members, and members that the spec lacks.

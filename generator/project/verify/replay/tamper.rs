@@ -4,7 +4,8 @@ use itertools::Itertools;
 use serde_json::Value;
 
 use super::case::{Case, Edit};
-use crate::plan::example::{Side, state_of};
+use crate::plan::ResourcePlan;
+use crate::plan::example::{Side, State, state_of, walk};
 use crate::project::recordings::plain;
 use crate::report::fingerprint;
 
@@ -21,8 +22,17 @@ pub fn tampered(case: &Case, create: &Edit) -> Option<(String, Value)> {
     seeded.filter(|(pointer, _)| !FIXED.contains(&pointer.as_str())).find_map(|(pointer, value)| {
         let mut changed = reply.clone();
         *changed.pointer_mut(&pointer)? = value;
-        (state_of(case.plan, &changed, Side::Request) != arguments).then_some((pointer, changed))
+        let others = state_of(case.plan, &changed, Side::Request);
+        (others != arguments && secrets(case.plan, &others) == secrets(case.plan, &arguments))
+            .then_some((pointer, changed))
     })
+}
+
+/// Replies hide or encrypt these, so a change in one tells nothing.
+fn secrets(plan: &ResourcePlan, state: &State) -> Vec<Value> {
+    let mut found = Vec::new();
+    walk(plan, plan.root(), state, &mut |attribute, value| found.extend(attribute.sensitive.then(|| value.clone())));
+    found
 }
 
 /// Another value for each part of `got` that answers a part of `sent`.
