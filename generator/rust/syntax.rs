@@ -117,7 +117,11 @@ impl Expr {
         // rustfmt keeps a column for the semicolon on the first line too.
         let fits =
             |code: &str| code.lines().next().is_some_and(|line| line.trim_end_matches(';').chars().count() < WIDTH);
-        if fits(&below) && (!fits(&beside) || lines_beside > 1 && is_better) {
+        // A long string may fit only where the margin is narrower.
+        let overflows = |code: &str| code.lines().any(|line| line.chars().count() > WIDTH);
+        if overflows(&below) && !overflows(&beside) && fits(&beside) {
+            beside
+        } else if fits(&below) && (!fits(&beside) || lines_beside > 1 && is_better) {
             format!("{:indent$}{left} =\n{below}", "")
         } else {
             beside

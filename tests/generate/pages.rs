@@ -40,13 +40,26 @@ fn example(examples: &[(&str, Value)]) -> String {
 #[test]
 fn the_plainest_safe_example_is_chosen() {
     let chosen = example(&[
-        ("A gate with everything", json!({ "owner": "large", "width": 3, "note": "wide" })),
+        ("A gate with everything", json!({ "owner": "large", "width": 3 })),
+        ("A narrow gate", json!({ "owner": "narrow", "width": 1 })),
         ("An open gate", json!({ "owner": "open", "publicNetworkAccess": "Enabled" })),
         ("Create a gate", json!({ "owner": "plain", "width": 2, "note": "rare" })),
         ("Gates_CreateOrUpdate_MinimumSet_Gen", json!({ "owner": "generated" })),
         ("Update a gate", json!({ "owner": "updated", "width": 1 })),
     ]);
     assert!(chosen.contains(r#"owner = "plain" width = 2"#) && !chosen.contains("rare"), "{chosen}");
+}
+
+#[test]
+fn what_replicas_lack_is_still_shown_and_a_value_that_repeats_its_name_is_a_variable() {
+    let replica = || json!({ "owner": "other" });
+    let shown = example(&[
+        ("Create a gate", json!({ "owner": "Owner", "width": 2 })),
+        ("Create a replica", replica()),
+        ("Restore a gate", replica()),
+        ("Update a gate", replica()),
+    ]);
+    assert!(shown.contains("owner = var.owner width = 2"), "{shown}");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use regex::Regex;
 use serde_json::Value;
 use uuid::Uuid;
 
-use super::{Examples, Instance, SampleId, State, repair};
+use super::{Example, Examples, Instance, SampleId, State, repair};
 use crate::plan::{Attribute, Object, Presence, ResourcePlan, Role, Type, Validator, singular, snake};
 
 /// Parts of the names of switches that expose a resource when they are on, and of those that do when they are off.
@@ -28,9 +28,14 @@ impl Examples {
     pub fn plainest(&self, plan: &ResourcePlan) -> Instance {
         let all =
             self.usable.iter().chain(&self.salvaged).map(|example| (example, example.instance(plan))).collect_vec();
+        // A replica or an update lacks what every new resource needs, so those have no say.
+        let is_usual = |(example, instance): &&(&Example, Instance)| {
+            matches!(oddity(plan, &example.title, &instance.state), (false, false, _))
+        };
+        let usual = all.iter().filter(is_usual).collect_vec();
         let is_rare = |name: &str| {
-            let having = all.iter().filter(|(_, instance)| instance.state.contains_key(name)).count();
-            all.len() >= ENOUGH_TO_COMPARE && having * 2 < all.len()
+            let having = usual.iter().filter(|(_, instance)| instance.state.contains_key(name)).count();
+            usual.len() >= ENOUGH_TO_COMPARE && having * 2 < usual.len()
         };
         let ranked = all.iter().cloned().map(|(example, mut instance)| {
             let mut faults = 0;
@@ -121,7 +126,8 @@ fn is_unsafe(name: &str, value: &Value) -> bool {
         "allow" => return name == "default_action",
         _ => {
             let digits: String = text.chars().filter(char::is_ascii_digit).collect();
-            return name.contains("tls") && value.is_string() && matches!(digits.as_str(), "10" | "11");
+            let is_of_tls = name.contains("tls") || text.starts_with("tls");
+            return is_of_tls && value.is_string() && matches!(digits.as_str(), "10" | "11");
         }
     };
     if is_on != has(&["disable", "deny"]) { has(&EXPOSING) } else { has(&PROTECTING) }

@@ -184,6 +184,8 @@ impl<'a> Example<'a> {
         let (name, plan, is_part) = (attribute.name.as_str(), block.plan, attribute.role == Role::IdPart);
         let is_in_group = plan.id.template().contains("/resourceGroups/{") && plan.type_name.as_str() != GROUP;
         let is_guid = Uuid::try_parse(text).is_ok();
+        let is_in_a_vault = text.contains(".vault.azure.net") || name.starts_with("key_vault") && text.contains("://");
+        let repeats_name = text.to_ascii_lowercase().replace(['-', '_', ' '], "") == name.replace('_', "");
         Some(match name {
             _ if attribute.sensitive => self.variable(name, text, true),
             "resource_group_name" if is_part => self.group("name").unwrap_or_else(|| self.variable(name, "", false)),
@@ -201,7 +203,7 @@ impl<'a> Example<'a> {
             _ if plain::is_choice(attribute) => return None,
             _ if has_id(text) => self.reference(block, name, text),
             "tenant_id" | "subscription_id" => self.client(name),
-            _ if is_guid || text.contains(".vault.azure.net") || plain::is_blank(text) || plain::is_filler(text) => {
+            _ if is_guid || is_in_a_vault || repeats_name || plain::is_blank(text) || plain::is_filler(text) => {
                 self.variable(name, text, false)
             }
             _ => return None,

@@ -170,7 +170,8 @@ fn data_source_page(subject: &Subject) -> Result<String> {
     render(&page)
 }
 
-fn listing(Subject { plan, terraform_type: name, .. }: &Subject) -> Option<String> {
+fn listing(Subject { plan, terraform_type: name, actions, .. }: &Subject) -> Option<String> {
+    let list = if actions.iter().any(|action| action.suffix == "list") { "list_all" } else { "list" };
     let (paths, parts) = (plan.lists(), plan.root().attributes.iter().filter(|part| part.role == Role::IdPart));
     let arguments = parts.filter(|part| part.name != "name").map(|part| {
         let is_in = |path: &String| path.contains(&format!("{{{}}}", part.name));
@@ -180,8 +181,8 @@ fn listing(Subject { plan, terraform_type: name, .. }: &Subject) -> Option<Strin
     let arguments = Some(arguments.format(", ").to_string()).filter(|list| !list.is_empty());
     (!paths.is_empty()).then(|| {
         format!(
-            "The data source `{name}_list` finds them all, and exports their `ids` and, without secrets, their `values`. \
-             For `terraform query`, there is `list \"{name}\"`. Both take {}.",
+            "The data source `{name}_{list}` finds them all, and exports their `ids` and, without secrets, their \
+             `values`. For `terraform query`, there is `list \"{name}\"`. Both take {}.",
             arguments.as_deref().unwrap_or("no argument")
         )
     })
