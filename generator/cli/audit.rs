@@ -3,7 +3,7 @@ use std::process::ExitCode;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use itertools::Itertools;
-use miette::Result;
+use miette::{Result, bail};
 
 use super::globals::{Globals, report_unreadable, require_types};
 use crate::azurerm::audit::{self, Audit, Feature, Finding};
@@ -54,6 +54,14 @@ impl Args {
         audit.findings.retain(|finding| self.features.contains(&finding.feature));
         report_unreadable(&specs, audit.has_specs)?;
         require_types(audit.has_specs)?;
+        let is_about_bodies = |feature: &Feature| matches!(feature, Feature::Property | Feature::EnumValue);
+        if self.features.iter().all(is_about_bodies) && audit.followed_none() {
+            bail!(
+                help = "Properties and values need the SDK's models: run `go mod vendor` in the checkout.",
+                "nothing was checked: no request in {} could be followed into its body",
+                self.provider.display()
+            );
+        }
         let found = audit.findings.len();
         let mut verdict = self.gate.judge_within(&self.scope(), audit.findings)?;
         let audit = Audit { findings: std::mem::take(&mut verdict.findings), ..audit };

@@ -121,6 +121,7 @@ fn a_name_can_show_an_output_that_the_spec_leaves_unmarked() {
         ("createdBy", text(), false),
         ("portalStatus", of(&["Enabled", "Disabled"]), true),
         ("lastName", text(), true),
+        ("continueOnError", text(), true),
         ("readOnly", described("Whether the mount is read-only."), true),
         ("runAs", described("A resource ID, or System for a system-assigned identity."), true),
         ("isPartEnabled", text(), true),
@@ -242,6 +243,15 @@ fn a_baseline_keeps_the_findings_of_each_choice_of_features() {
     let shown = scene.audit(&check).exits(1).stdout;
     assert!(shown.contains("properties.host") && !shown.contains("properties.size"), "{shown}");
     assert!(scene.audit(&["--feature", "properties"]).exits(2).stderr.contains("enum_value"));
+}
+
+#[test]
+fn without_the_sdks_models_nothing_passes_for_checked() {
+    let scene = Scene::traced(&[WIDGET], &[offering(json!({ "size": text() }))]);
+    std::fs::remove_file(scene.path(SDK).join("model_widget.go")).unwrap();
+    assert!(scene.audit(&["--feature", "property"]).exits(2).stderr.contains("go mod vendor"));
+    let shown = scene.audit(&["--feature", "identity,property"]).exits(0).stdout;
+    assert!(shown.contains("The properties of 1 resource can't be told."), "{shown}");
 }
 
 #[test]

@@ -29,6 +29,9 @@ pub struct Audit {
     /// Whether the specs have any of those types.
     #[serde(skip)]
     pub has_specs: bool,
+    /// How many resources could not be searched for properties and values, if those were looked for.
+    #[serde(skip)]
+    pub unfollowed: usize,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]

@@ -61,6 +61,8 @@ pub fn audit(checkout: &Checkout, specs: &Specs, features: &[Feature]) -> Result
     let locator = specs.locator();
     let mut findings = verdicts.iter().map(|verdict| Finding::of_verdict(verdict, &upgrades, &locator)).collect_vec();
 
+    let followed = usages.iter().filter(|(name, _)| !inventory.versions(name).is_empty()).flat_map(|(_, all)| all);
+    let unfollowed = if reads_bodies { subjects.len() - followed.count() } else { 0 };
     // A service's types share their files, which the locator keeps only a few of.
     let usages = usages.iter().sorted_by_key(|(name, _)| **name).flat_map(|(_, all)| all.iter().enumerate());
     let judge = |(index, usage)| judge_body(usage, index, &inventory, features, checkout.root(), &locator);
@@ -83,7 +85,7 @@ pub fn audit(checkout: &Checkout, specs: &Specs, features: &[Feature]) -> Result
     let mapped = mapped.collect_vec();
     let unmapped = resources.iter().filter_map(UnmappedResource::of).collect_vec();
     let has_specs = inventory.names().next().is_some();
-    Ok(Audit { has_specs, mapped: mapped.len(), findings, resources: mapped, unmapped, types })
+    Ok(Audit { has_specs, unfollowed, mapped: mapped.len(), findings, resources: mapped, unmapped, types })
 }
 
 type Measured<'a> = Vec<(&'a str, Coverage)>;

@@ -25,7 +25,19 @@ impl Audit {
                 format!(" Neither the specs nor a vendored SDK describe the version of {}.", count(number, "resource"))
             }
         };
-        format!("{found} in {}; {} unmapped.{unchecked}", count(self.mapped, "mapped resource"), self.unmapped.len())
+        let unfollowed = match self.unfollowed {
+            0 => String::new(),
+            number => format!(" The properties of {} can't be told.", count(number, "resource")),
+        };
+        format!(
+            "{found} in {}; {} unmapped.{unchecked}{unfollowed}",
+            count(self.mapped, "mapped resource"),
+            self.unmapped.len()
+        )
+    }
+
+    pub fn followed_none(&self) -> bool {
+        self.unfollowed == self.resources.iter().filter(|resource| !resource.companion).count()
     }
 
     /// `only_news` is for a run against a baseline, which should not repeat the unmapped resources each time.

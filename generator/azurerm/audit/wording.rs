@@ -52,6 +52,7 @@ pub fn is_output<'v>(name: &str, description: &str, values: impl Iterator<Item =
     let (words, values) = (words(name), values.map(folded).collect_vec());
     let words = words.iter().map(String::as_str).collect_vec();
     let is_named_so = match words[..] {
+        [.., "on", "error" | "errors"] => false,
         [.., "etag" | "error" | "errors" | "statuses"]
         | [.., "e", "tag"]
         | ["system", "data"]
