@@ -93,6 +93,9 @@ fn main() -> ExitCode {
                 time(&new, &[&["retrofit", resource], &flags[..]].concat())
             });
         }
+        bench.case("retrofit --to", 2.0, || {
+            time(&new, &["retrofit", "azurerm_mssql_server", "--provider", &provider, "--to", "latest"])
+        });
         let folder = TempDir::new().expect("a temporary folder");
         bench.case("learn --provider", 6.0, || {
             time(folder.path(), &["learn", "--provider", &provider, "--output", "facts.tsv"])

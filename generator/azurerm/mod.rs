@@ -11,5 +11,6 @@ pub mod regen;
 pub mod retrofit;
 pub mod schema;
 pub mod sdk;
+pub mod upgrade;
 
 pub use refusal::{Refusal, Warning};

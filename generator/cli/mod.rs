@@ -15,6 +15,7 @@ mod package;
 mod regen;
 mod retrofit;
 mod scan;
+mod upgrade;
 mod verify;
 
 use std::process::ExitCode;

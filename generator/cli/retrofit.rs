@@ -9,8 +9,10 @@ use miette::{Result, bail};
 use serde::de::DeserializeOwned;
 
 use super::globals::Globals;
+use super::upgrade::Moves;
 use crate::azurerm::checkout::Checkout;
 use crate::azurerm::retrofit::{self, Choices, Inputs, Outcome, Patch, Wish};
+use crate::azurerm::upgrade::Target;
 use crate::knowledge::detect::IdentityModel;
 use crate::knowledge::{KeyRemoval, KeyVersion};
 use crate::report::{self, one_line};
@@ -26,6 +28,7 @@ const RESERVED: [&str; 9] =
 Examples:
   armsmith retrofit azurerm_eventgrid_topic --provider . --property properties.dataResidencyBoundary | git apply
   armsmith retrofit azurerm_healthbot --provider . --feature identity --specs ../specs | git apply
+  armsmith retrofit azurerm_kubernetes_cluster --provider . --to latest --write
   armsmith retrofit azurerm_dev_center --provider . --feature cmk --key-version required --write")]
 #[command(group = clap::ArgGroup::new("change").required(true).multiple(true))]
 pub struct Args {
@@ -44,6 +47,10 @@ pub struct Args {
     /// Add this property of the API, or the values that its enum lacks; may be repeated
     #[arg(long, group = "change", value_name = "PATH", value_parser = property)]
     property: Vec<PropertyPath>,
+
+    /// Move to this API version first, or with `latest` to the newest stable one that the pinned SDK has
+    #[arg(long, group = "change", value_name = "VERSION")]
+    to: Option<Target>,
 
     /// Change the checkout instead of printing a patch
     #[arg(long)]
@@ -122,16 +129,24 @@ impl Args {
         let wishes = self.wishes()?;
         let checkout = Checkout::open(&self.provider)?;
         let checkout = if wishes.iter().any(Wish::needs_code) { checkout.with_code() } else { checkout };
-        let (specs, knowledge) = (globals.open_specs()?, globals.knowledge()?);
+        // A move alone needs no specs.
+        let (specs, knowledge) = (wishes.first().map(|_| globals.open_specs()).transpose()?, globals.knowledge()?);
         let mut patch = Patch::open(&self.provider, self.write)?;
-        let inputs = Inputs { checkout: &checkout, specs: &specs, knowledge: &knowledge };
-        let is_whole = self.add(&inputs, self.resources.iter().unique(), &wishes, &mut patch)?;
+        let moves = self.to.as_ref().map(|to| Moves::start(&checkout, &self.resources, to, &mut patch)).transpose()?;
+        let stopped = moves.as_ref().map_or(&[][..], |moves| &moves.stopped);
+        let mut is_whole = stopped.is_empty();
+        if let Some(specs) = &specs {
+            let inputs = Inputs { checkout: &checkout, specs, knowledge: &knowledge };
+            let names = self.resources.iter().unique().filter(|name| !stopped.contains(name));
+            is_whole &= self.add(&inputs, names, &wishes, &mut patch)?;
+        }
+        let is_decided = moves.map_or(Ok(true), |moves| moves.finish(&mut patch))?;
         match (self.write, is_whole) {
             (false, _) => report::print(&patch.diff()?)?,
             (true, true) => patch.write()?,
             (true, false) => eprintln!("Nothing was written, since `--write` makes every change or none"),
         }
-        Ok(if is_whole { ExitCode::SUCCESS } else { ExitCode::from(2) })
+        Ok(ExitCode::from(if is_whole { u8::from(!is_decided) } else { 2 }))
     }
 
     /// A data source comes last.

@@ -7,3 +7,4 @@ mod regen;
 mod retrofit;
 mod samples;
 mod schema;
+mod upgrade;

@@ -43,11 +43,22 @@ pub(super) fn indent(source: &str, depth: usize) -> Vec<String> {
 
 /// Aligns the runs of struct fields and of `key: value` entries that touch the lines in `changed`.
 pub(super) fn align(lines: &mut [String], changed: Range<usize>) {
+    align_where(lines, |run| run.start < changed.end && changed.start < run.end);
+}
+
+/// Aligns the runs that hold any of these lines, counted from 0.
+pub fn realign(source: &str, changed: &[usize]) -> String {
+    let mut lines: Vec<String> = source.split('\n').map(str::to_owned).collect();
+    align_where(&mut lines, |run| changed.iter().any(|line| run.contains(line)));
+    lines.join("\n")
+}
+
+fn align_where(lines: &mut [String], is_touched: impl Fn(Range<usize>) -> bool) {
     let rows = rows(lines);
     let mut start = 0;
     for run in rows.chunk_by(|a, b| a.is_some() && b.is_some()) {
         let run: Vec<_> = run.iter().flatten().collect();
-        if start < changed.end && changed.start < start + run.len() {
+        if is_touched(start..start + run.len()) {
             let mut at = start;
             for section in sections(&run) {
                 for (index, line) in tabulate(section).into_iter().enumerate() {

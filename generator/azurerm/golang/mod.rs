@@ -10,11 +10,12 @@ mod flow;
 mod layout;
 mod node;
 mod scope;
+pub mod types;
 
 pub use declarations::{Field, Function, Import, TypeRef};
 pub use edit::{Edit, apply};
 pub use file::{File, source_files};
 pub use flow::{Binding, binding, initial_value, is_not_nil, variables};
-pub use layout::format;
+pub use layout::{format, realign};
 pub use node::Node;
 pub use scope::{declaration, declares, is_variable_at};

@@ -72,7 +72,7 @@ pub struct Home {
 
 impl Request {
     /// `source` is the function that builds it, from its parameters on.
-    pub(super) fn read(source: &str) -> Self {
+    pub fn read(source: &str) -> Self {
         let verb = captured(&VERB, source).unwrap_or_default();
         let whole = captured(&WHOLE_PATH, source);
         Self {

@@ -17,7 +17,7 @@ mod text;
 pub use api::SdkModel;
 pub use binding::{Binding, Missing, Parameter, Query};
 pub use id::IdType;
-pub use method::{Call, Home, Operation};
+pub use method::{Call, Home, Operation, Request};
 pub use models::{GoType, Hop, Models, Route, leaf, parents};
 pub use package::{Package, version_of_package};
 pub use search::Endpoint;

@@ -67,8 +67,19 @@ impl Sdk {
         self.roots.iter().map(|root| root.join(package)).find(|folder| folder.is_dir())
     }
 
+    /// The folder of a package of the SDK or of its helpers, by its import path.
+    pub fn source_of(&self, import_path: &str) -> Option<PathBuf> {
+        let inside = |module| import_path.strip_prefix(module)?.strip_prefix('/');
+        inside(MODULE).map_or_else(|| Some(self.helpers.as_ref()?.join(inside(HELPERS_MODULE)?)), |it| self.folder(it))
+    }
+
+    /// Whether every package is at hand, and not just those that are vendored.
+    pub fn is_whole(&self) -> bool {
+        self.roots.iter().any(|root| root.to_string_lossy().ends_with(&format!("@{}", self.version)))
+    }
+
     /// The paths of the folders directly inside `path`, sorted.
-    pub(super) fn below(&self, path: &str) -> Vec<String> {
+    pub fn below(&self, path: &str) -> Vec<String> {
         let entries = self.roots.iter().flat_map(|root| fs::read_dir(root.join(path))).flatten().flatten();
         let is_folder = |entry: &fs::DirEntry| entry.file_type().is_ok_and(|kind| kind.is_dir() || kind.is_symlink());
         let names = entries.filter(is_folder).filter_map(|entry| entry.file_name().into_string().ok());

@@ -1,0 +1,5 @@
+package pluginsdk
+
+type Resource struct {
+	Create, Read, Delete interface{}
+}
