@@ -52,7 +52,8 @@ impl IdFormat {
     /// The fixed names at the end of the parent's ID, such as `/blobServices/default`. A configuration may omit them.
     pub(crate) fn implied(&self) -> &'static str {
         let fixed = self.parent.rfind('}').map_or("", |end| &self.parent[end + 1..]);
-        let is_child = fixed.starts_with('/') && fixed.matches('/').count() % 2 == 0 && !fixed.contains("/providers/");
+        let is_child =
+            fixed.starts_with('/') && fixed.matches('/').count().is_multiple_of(2) && !fixed.contains("/providers/");
         if is_child { fixed } else { "" }
     }
 

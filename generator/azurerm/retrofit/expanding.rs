@@ -176,6 +176,10 @@ impl<'a> Search<'_, 'a> {
         let variable = statement
             .assignments()
             .find(|(name, value)| name.is("identifier") && value.bare().field("body") == Some(braces.node));
+        // A variable of a union's interface has none of a variant's members.
+        let type_name = |at: Spot<'a>| self.job.type_of(at).and_then(|found| found.sdk_name().cloned());
+        let variable =
+            variable.filter(|(name, _)| type_name(braces.to(*name)).is_none_or(|own| Some(own) == type_name(braces)));
         match variable {
             Some((base, _)) if !is_always_sent || !way.route.is_empty() => {
                 let target = Target { base, route: way.route.clone(), used: 0, is_new: true, asks: false };

@@ -60,7 +60,8 @@ impl<'a> Placement<'a> {
             other.style == parts.style || other.root(job).model.is_none_or(|it| Some(it.definition) != definition)
         };
         let is_shared = definition.is_some() && !calls::users(job, definition).owners.iter().all(is_ours);
-        let may_be_typed = !is_shared && !(shape.is_unread && block.address.is_empty());
+        let is_unread_at_top = shape.is_unread && block.address.is_empty();
+        let may_be_typed = !is_shared && !is_unread_at_top;
         let mut all = vec![Self::survey(job, parts, block, shape, may_be_typed).checked()?];
         let mut next = 0;
         while let Some(known) = all.get(next) {

@@ -148,7 +148,8 @@ impl<'a> Sender<'_, 'a> {
         if field.is_fallible() {
             let statement =
                 feature(&package, field, &holder, changed.clone(), carrier.trigger, write.payload(), write.pointer());
-            return Ok(insert(carrier, &self.key, statement.into(), edits));
+            insert(carrier, &self.key, statement.into(), edits);
+            return Ok(());
         }
 
         let is_put = write.verb == Method::Put;

@@ -79,9 +79,11 @@ pub fn read(file: &Path, name: &str) -> Result<Vec<Episode>> {
             url.query_pairs().find(|(name, _)| name == "api-version").map(|(_, found)| ApiVersion::new(&found));
         let mut step = response.step(&request, &url).wrap_err_with(context)?;
         if request.method != "GET" {
-            let parents = path.match_indices('/').filter_map(|(end, _)| owners.get(&path[..end]));
+            let mut parents = path.match_indices('/').filter_map(|(end, _)| owners.get(&path[..end]));
             // Everything lies under a resource group, and changes nothing in it.
-            if let Some(&(index, Role::Resource)) = parents.last().filter(|(index, _)| is_provided(&episodes[*index])) {
+            if let Some(&(index, Role::Resource)) =
+                parents.next_back().filter(|(index, _)| is_provided(&episodes[*index]))
+            {
                 let (request, reply, headers) = Default::default();
                 episodes[index].steps.push(Step { role: Role::Aside, request, reply, headers, ..step.clone() });
             }

@@ -89,7 +89,7 @@ fn describe(api: &Api, bodies: &[SchemaId], object: &Object) -> Option<Described
         (enumeration.is_some() || !object.sets(&property.name)).then(|| {
             let is_setting = !property.read_only
                 && !discriminators.contains(&property.name.as_str())
-                && !(element != property.schema && is_other_resource(api, element))
+                && (element == property.schema || !is_other_resource(api, element))
                 && has_setting(api, element, MAX_DEPTH);
             let is_inherited = property.origin.file != schema.origin.file
                 || !property.origin.pointer.strip_prefix(&*schema.origin.pointer).is_some_and(|it| it.starts_with('/'));

@@ -89,7 +89,7 @@ fn rewrite<const N: usize>(
     for attribute in object.attributes.iter().filter(|attribute| attribute.presence == Presence::Required) {
         let known = of(attribute).into_iter().rfind(|value| !value.is_null());
         let known = known.filter(|_| !rewritten.is_empty() && !rewritten.contains_key(&attribute.name));
-        let is_displaced = is_variant(attribute) && !of(attribute).last().is_some_and(|last| !last.is_null());
+        let is_displaced = is_variant(attribute) && of(attribute).last().is_none_or(|last| last.is_null());
         if let Some(value) = known.filter(|_| !is_displaced) {
             rewritten.insert(attribute.name.clone(), inner_without_blanks(plan, attribute, value));
         }
