@@ -22,7 +22,7 @@ impl<'a> PinnedSdk<'a> {
     pub fn has(&self, mapping: &Mapping, version: &ApiVersion) -> Option<bool> {
         let sdk = self.sdk.as_ref()?;
         let has = sdk.release(self.root, &mapping.sdk_package, &mapping.type_name, version).is_some();
-        (has || sdk.is_cached()).then_some(has)
+        (has || sdk.is_whole()).then_some(has)
     }
 
     /// Its first stable version after `after` whose model has the offer. The SDK drops old versions, and may have newer

@@ -16,11 +16,6 @@ pub struct Release {
 }
 
 impl Sdk {
-    /// Whether Go's module cache has it. There, unlike in `vendor`, its folder is named after its version.
-    pub fn is_cached(&self) -> bool {
-        self.folder(&format!("../resource-manager@{}", self.version)).is_some()
-    }
-
     /// The versions of the service that has the package with this import path, oldest first.
     pub fn versions_beside(&self, import_path: &str) -> Vec<ApiVersion> {
         let folders = parts(import_path).into_iter().flat_map(|(service, _)| self.below(service));
