@@ -11,7 +11,7 @@ use super::{Added, Change, Changed, Refusal, calls};
 use crate::azurerm::arguments::{Argument, Behaviour, Flow, Phase};
 use crate::azurerm::audit;
 use crate::azurerm::golang::ast::{Element, call, string};
-use crate::azurerm::golang::{Edit, initial_value};
+use crate::azurerm::golang::{Edit, Node, initial_value};
 
 /// How many functions may lie between a schema and its list of values.
 const MAX_DEPTH: usize = 4;
@@ -24,7 +24,14 @@ pub fn add<'a>(
     offered: &[String],
     chosen: &[String],
 ) -> Result<Option<Change>, Refusal> {
-    let Some(taken) = &argument.choices else {
+    let address = argument.name.split('.').map(str::to_owned).collect_vec();
+    let block = job.parts.root(job).descend(job, &address[..address.len() - 1]);
+    let definitions = block.map(|block| block.definitions(job, argument.own_name())).unwrap_or_default();
+    let inner = definitions.iter().filter_map(|it| member(*it, "Elem")).collect_vec();
+    let validators = definitions.iter().chain(&inner).filter_map(|it| member(*it, "ValidateFunc"));
+    let lists = validators.filter_map(|validator| list_in(job, validator, 0)).collect_vec();
+    // A move writes out the values of `PossibleValuesFor…`, after the checkout's code was read.
+    let Some(taken) = &argument.choices.clone().or_else(|| values_in(job, lists.first()?.node)) else {
         return if chosen.is_empty() { Ok(None) } else { Err(Refusal::NoValueList(argument.name.clone())) };
     };
     let is_optional = code.lineage(argument).any(|outer| !outer.required);
@@ -67,12 +74,6 @@ pub fn add<'a>(
     let unlisted = new.iter().filter(|value| !offered.is_empty() && !offered.contains(value));
     notes.extend(unlisted.map(|value| format!("the API's enum has no `{value}`")));
 
-    let address = argument.name.split('.').map(str::to_owned).collect_vec();
-    let block = job.parts.root(job).descend(job, &address[..address.len() - 1]);
-    let definitions = block.map(|block| block.definitions(job, argument.own_name())).unwrap_or_default();
-    let inner = definitions.iter().filter_map(|it| member(*it, "Elem")).collect_vec();
-    let validators = definitions.iter().chain(&inner).filter_map(|it| member(*it, "ValidateFunc"));
-    let lists = validators.filter_map(|validator| list_in(job, validator, 0)).collect_vec();
     if lists.is_empty() {
         return Err(Refusal::NoValueList(argument.name.clone()));
     }
@@ -150,4 +151,17 @@ fn list_in<'a>(job: &Job<'a>, at: Spot<'a>, depth: usize) -> Option<Spot<'a>> {
 
 fn folded(value: &str) -> String {
     value.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// Those of a list that is all that a validator checks, and has nothing but strings and constants of the SDK.
+fn values_in(job: &Job, list: Node) -> Option<Vec<String>> {
+    let validator = list.ancestors().find(|it| it.is("call_expression"))?;
+    validator.parent().filter(|it| it.is("literal_element"))?;
+    let values = list.children().map(|item| {
+        item.bare().string().map(str::to_owned).or_else(|| {
+            let (_, name) = item.bare().call()?.1.first()?.selector()?;
+            job.models.enums.values().flatten().find(|(_, own)| *own == name).map(|(value, _)| value.clone())
+        })
+    });
+    values.collect()
 }
