@@ -67,6 +67,7 @@ fn only_what_reads_is_offered() {
     created["post"]["responses"]["201"] = json!({ "description": "" });
     let specs = specs(&[
         ("listkeys", post("ListKeys", "")),
+        ("listBackups", post("ListBackups", "Gets them. It can also be used to update their URL.")),
         ("sharedKeys", post("GetSharedKeys", "Gets the keys.")),
         ("getSyncStatus", post("GetSyncStatus", "")),
         ("config/settings/list", post("ListSettings", "")),

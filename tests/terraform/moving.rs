@@ -53,13 +53,18 @@ fn states_of_azurerm_and_azapi_move_in(case: Case) {
             r#"access_policies = [{ tenant_id = "11111111-1111-4111-8111-111111111111", object_id = "44444444-4444-4444-8444-444444444444", permissions = { secrets = ["get", "set"] } }]"#,
         ),
         block("resource arm_key_vault_secret it", secret),
+        block(
+            "resource arm_key_vault_secret plain",
+            "name = \"plain\"\nkey_vault_id = arm_key_vault.it.id\nvalue = \"seen\"",
+        ),
         granted_identity("${arm_key_vault.it.id}"),
         account(SYSTEM_IDENTITY),
         companion(ACCOUNT, key, ""),
         cluster(r#"service_principal_profile = { client_id = "app", secret = "swordfish" }"#),
     ];
     case.apply(&hcl.concat());
-    let [secret, grant] = ["arm_key_vault_secret.it", "arm_role_assignment.it"].map(|it| case.state(it).unwrap());
+    let [secret, plain, grant] = ["arm_key_vault_secret.it", "arm_key_vault_secret.plain", "arm_role_assignment.it"]
+        .map(|it| case.state(it).unwrap());
 
     ["hashicorp/azurerm", "azure/azapi"].iter().for_each(|source| pretend_installed(&case, source));
     let body = json!({ "properties": { "servicePrincipalProfile": { "clientId": "app", "secret": "swordfish" } } });
@@ -75,6 +80,11 @@ fn states_of_azurerm_and_azapi_move_in(case: Case) {
                 "azurerm_key_vault_secret",
                 json!({ "id": secret["id"], "key_vault_id": vault_id(), "value": "", "value_wo_version": 3 }),
                 "arm_key_vault_secret.it",
+            ),
+            (
+                "azurerm_key_vault_secret",
+                json!({ "id": plain["id"], "key_vault_id": vault_id(), "value": "seen", "value_wo_version": 0 }),
+                "arm_key_vault_secret.plain",
             ),
             (
                 "azurerm_role_assignment",

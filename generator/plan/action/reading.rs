@@ -23,9 +23,11 @@ pub fn only_reads(operation: &Operation, segment: &str) -> bool {
         let mut verbs = CHANGING.split(' ').chain(STARTING.split_whitespace());
         verbs.any(|verb| matches!(word.strip_prefix(verb), Some("" | "s")))
     };
+    let is_also_for_a_change = description.contains("used to update");
     [&name, &id].into_iter().any(|words| READING.contains(&first(words).as_str()))
         && !name.split('_').chain(id.split('_')).any(is_changing)
         && ![first(&name), first(&id), told].iter().any(starts_a_change)
+        && !is_also_for_a_change
         && operation.response(201).is_none()
 }
 

@@ -41,8 +41,8 @@ impl<'a> WriteOnly<'a> {
         let (name, secret) = (self.name(), config.get(self.stand_in).clone());
         let is_unchanged = match memory.sent_write_only.contains(name) {
             true => prior.get(self.version) == planned.get(self.version) || !self.has_version(planned),
-            // An existing resource can't take another, so the configuration is believed.
-            false => self.secret.force_new,
+            // An existing resource can't take another, so the configuration is believed where the state can't tell.
+            false => self.secret.force_new && prior.get(name).is_null(),
         };
         if is_unchanged && !prior.is_null() {
             prior.set(name, secret.clone());

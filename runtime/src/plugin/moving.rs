@@ -54,7 +54,9 @@ fn foreign_values(attributes: &[Attribute], stored: &Json) -> Value {
         values.set("timeouts", timeouts);
     }
     // azurerm stores `""`, 0 and `false` for what nobody set. The refresh reveals identities and keys.
-    let is_set = |it: &Attribute, value: &Value| !value.is_empty() || matches!(it.role, Role::Local | Role::Timeouts);
+    let is_set = |it: &Attribute, value: &Value| {
+        !value.is_empty() || matches!(it.role, Role::Local | Role::Timeouts) && !it.name.ends_with("_wo_version")
+    };
     filtered(attributes, &values, &|it, value| is_set(it, value) && !it.is_feature())
 }
 
