@@ -16,7 +16,7 @@ use serde::Deserialize;
 use walkdir::WalkDir;
 
 pub use self::learn::learn;
-pub use self::life::{Life, MadeUp, Turn, not_found};
+pub use self::life::{Life, MadeUp, Refused, Turn, not_found};
 use self::step::{Role, Step};
 pub use self::values::{holds, is_blank, member, plain};
 use crate::plan::gaps::{Exchange, Traffic};

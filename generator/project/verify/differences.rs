@@ -7,8 +7,17 @@ use serde_json::Value;
 pub struct Difference {
     /// As in a configuration: `rules[0].name`.
     pub address: String,
-    /// The state has nothing there, or only what a reply shows in place of a secret.
-    pub is_addition: bool,
+    is_secret: bool,
+    /// The state has nothing there, or only stars.
+    is_addition: bool,
+}
+
+impl Difference {
+    /// Whether it only sends what a reply doesn't show. `replied` has the reply's arguments, read without the provider.
+    pub fn is_unreturned(&self, replied: &Value) -> bool {
+        let pointer = format!("/{}", self.address.replace(['.', '['], "/").replace(']', ""));
+        self.is_secret || self.is_addition && replied.pointer(&pointer).is_none_or(is_withheld)
+    }
 }
 
 /// By label, from the output of `terraform show -json`.
@@ -30,7 +39,9 @@ fn compare(address: &str, [before, after, unknown, secret]: [&Value; 4], found: 
     match (before, after) {
         _ if before == after || *unknown == true => {}
         // Its parts are not named, since they are secret too.
-        _ if *secret == true => found.push(Difference { address: address.to_owned(), is_addition: true }),
+        _ if *secret == true => {
+            found.push(Difference { address: address.to_owned(), is_secret: true, is_addition: false })
+        }
         (Value::Object(old), Value::Object(new)) => {
             for name in new.keys().chain(old.keys().filter(|name| !new.contains_key(*name))) {
                 let address = if address.is_empty() { name.clone() } else { format!("{address}.{name}") };
@@ -48,7 +59,11 @@ fn compare(address: &str, [before, after, unknown, secret]: [&Value; 4], found: 
         }
         _ => match opened(before).zip(opened(after)) {
             Some((before, after)) => compare(address, [&before, &after, &Value::Null, secret], found),
-            None => found.push(Difference { address: address.to_owned(), is_addition: is_withheld(before) }),
+            None => found.push(Difference {
+                address: address.to_owned(),
+                is_secret: false,
+                is_addition: is_withheld(before),
+            }),
         },
     }
 }

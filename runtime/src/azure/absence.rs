@@ -1,8 +1,6 @@
 //! Telling Azure's "there is no such resource" from a 404 that is about something else.
 
-use azure_core::http::Method;
-
-use super::{Call, Client, Response, Retry};
+use super::{Call, Client, Pages, Response, Retry};
 use crate::diagnostic::Result;
 use crate::model::{Json, Reply};
 
@@ -78,22 +76,28 @@ impl Client {
         for end in (providers.map_or(segments.len() - 1, |providers| providers + 3)..segments.len()).rev() {
             let mut url = call.url.clone();
             url.set_path(&segments[..end].join("/"));
-            let witness = self.send(&Call::new(Method::Get, url)).await?;
-            if !witness.body.is_object() || witness.is_anonymous_404() {
-                continue;
+            let (mut pages, mut may_exist) = (Pages::new(url), None);
+            while let Some(page) = pages.request() {
+                let witness = self.send(&page).await?;
+                if witness.is_success() && Reply::new(&witness.body).find("/value").is_some_and(Json::is_array) {
+                    let is_named = |item: &Json| {
+                        let names = ["/id", "/name"].into_iter().filter_map(|pointer| Reply::new(item).text(pointer));
+                        names
+                            .filter_map(|name| name.rsplit('/').next())
+                            .any(|name| name.eq_ignore_ascii_case(segments[end]))
+                    };
+                    may_exist = Some(pages.read(&page, witness)?.iter().any(is_named) || may_exist == Some(true));
+                } else if may_exist.is_some() {
+                    return Ok(false);
+                } else if witness.reason().code().is_some() || witness.is_success() && witness.body.is_object() {
+                    // Only a list outweighs a web page.
+                    may_exist = Some(!bare.text.is_empty() && !bare.body.is_object());
+                }
             }
-            let page = Reply::new(&witness.body);
-            let listed = page.find("/value").and_then(Json::as_array).filter(|_| witness.is_success());
-            let is_named = |item: &Json| {
-                let names = ["/id", "/name"].into_iter().filter_map(|pointer| Reply::new(item).text(pointer));
-                names.filter_map(|name| name.rsplit('/').next()).any(|name| name.eq_ignore_ascii_case(segments[end]))
-            };
-            // Only a whole list outweighs a web page.
-            let is_credible =
-                bare.text.is_empty() || bare.body.is_object() || listed.is_some() && page.text("/nextLink").is_none();
             // The first 404 may have come from a proxy that is gone by now.
-            let is_absent = is_credible && !listed.into_iter().flatten().any(is_named);
-            return Ok(is_absent && self.send(call).await?.is_anonymous_404());
+            if let Some(may_exist) = may_exist {
+                return Ok(!may_exist && self.send(call).await?.is_anonymous_404());
+            }
         }
         Ok(false)
     }

@@ -93,7 +93,8 @@ impl Client {
         let error = accepted.traced(reason.error(&format!("{call} was accepted, but then failed")));
         match () {
             _ if reason.is_busy() => retry.after_conflict(error).await,
-            _ if reason.may_pass() => retry.after_failure(error).await?,
+            // An action that failed may have done a part of its work.
+            _ if reason.may_pass() && call.method != Method::Post => retry.after_failed_operation(error).await?,
             _ => return Err(error),
         }
         Ok(Attempt::Postponed)

@@ -4,8 +4,16 @@ use crate::diagnostic::Error;
 use crate::model::{Json, Reply};
 
 /// Parts of the codes, and phrases of the messages, that mean "busy with another operation".
-const BUSY_CODES: [&str; 8] =
-    ["inprogress", "anotheroperation", "isbeing", "retryable", "busy", "intransition", "concurrent", "ongoing"];
+const BUSY_CODES: [&str; 8] = [
+    "inprogress",
+    "anotheroperation",
+    "isbeing",
+    "retryableerror",
+    "busy",
+    "intransition",
+    "concurrentoperation",
+    "ongoing",
+];
 const BUSY_PHRASES: [&str; 8] = [
     "is busy",
     "another operation",
@@ -35,7 +43,7 @@ const PASSING_PHRASES: [&str; 9] = [
     "retry later",
     "retry after",
     "retry the request later",
-    "provisioning state",
+    "invalid provisioning state",
     "not ready",
     "is being",
 ];
@@ -88,7 +96,7 @@ impl Reason {
     }
 
     pub fn is_busy(&self) -> bool {
-        self.has_code(&BUSY_CODES) || self.says(&BUSY_PHRASES)
+        !self.has_code(&["nonretryable", "notretryable"]) && (self.has_code(&BUSY_CODES) || self.says(&BUSY_PHRASES))
     }
 
     pub fn may_pass(&self) -> bool {
@@ -119,11 +127,7 @@ fn collect(json: &Json, told: &mut Vec<Told>) {
         Json::String(text) if !text.is_empty() => told.push(Told { code: None, message: Some(text.clone()) }),
         Json::Array(items) => items.iter().for_each(|item| collect(item, told)),
         Json::Object(_) => {
-            let text = |name: &str| match Reply::new(json).member(name)? {
-                Json::String(text) => Some(text.clone()).filter(|text| !text.is_empty()),
-                number @ Json::Number(_) => Some(number.to_string()),
-                _ => None,
-            };
+            let text = |name: &str| Reply::new(json).text(&format!("/{name}")).map(str::to_owned);
             let code = ["code", "errorCode"].into_iter().find_map(text);
             let message = ["message", "errorMessage", "statusMessage", "detail"].into_iter().find_map(text);
             told.extend((code.is_some() || message.is_some()).then_some(Told { code, message }));

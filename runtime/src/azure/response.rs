@@ -11,14 +11,14 @@ use super::reason::Reason;
 use crate::diagnostic::{Error, Result};
 use crate::model::Json;
 
-/// How much is quoted of a body that is no error in a known shape.
-const QUOTED: usize = 300;
+/// The longest body that is quoted if it is no error in a known shape. A part could hold half a secret, which nothing
+/// would strike out.
+const QUOTED: usize = 1000;
 
 pub(crate) struct Response {
     pub status: u16,
     /// Null unless it is JSON.
     pub body: Json,
-    /// The start of the body, on one line.
     pub(super) text: String,
     headers: Headers,
     pub(super) request: String,
@@ -28,10 +28,9 @@ impl Response {
     pub(super) fn new(call: &Call, raw: RawResponse) -> Self {
         let (status, headers, body) = raw.deconstruct();
         let text = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&body).trim_ascii();
-        let start = String::from_utf8_lossy(&text[..text.len().min(QUOTED)]);
         let (body, text) =
-            (serde_json::from_slice(text).unwrap_or_default(), start.split_whitespace().collect::<Vec<_>>());
-        Self { status: status.into(), body, text: text.join(" "), headers, request: call.to_string() }
+            (serde_json::from_slice(text).unwrap_or_default(), String::from_utf8_lossy(text).into_owned());
+        Self { status: status.into(), body, text, headers, request: call.to_string() }
     }
 
     pub fn header(&self, name: &'static str) -> Option<&str> {
@@ -85,7 +84,8 @@ impl Response {
 
     pub fn error(&self) -> Error {
         let throttled = if self.status == 429 { " (throttled)" } else { "" };
-        let reason = Some(self.reason()).filter(|reason| !reason.is_empty() || self.is_success());
+        let reason =
+            Some(self.reason()).filter(|reason| !reason.is_empty() || self.is_success() || self.text.len() > QUOTED);
         let reason = reason.unwrap_or_else(|| Reason::of(&self.text.as_str().into()));
         let error = reason.error(&format!("{} answered {}{throttled}", self.request, self.status));
         self.traced(error.with_status(self.status))

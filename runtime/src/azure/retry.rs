@@ -4,6 +4,8 @@ use super::pace::Pace;
 use super::{Client, Response};
 use crate::diagnostic::{Error, Result};
 
+const REPEATED_OPERATIONS: u32 = 2;
+
 /// The retries of one request.
 pub(crate) struct Retry<'a> {
     client: &'a Client,
@@ -11,11 +13,12 @@ pub(crate) struct Retry<'a> {
     deferrals: Pace,
     /// For what may last.
     failures: Pace,
+    failed_operations: u32,
 }
 
 impl<'a> Retry<'a> {
     pub fn new(client: &'a Client) -> Self {
-        Self { client, deferrals: client.pace(), failures: client.pace() }
+        Self { client, deferrals: client.pace(), failures: client.pace(), failed_operations: 0 }
     }
 
     /// Waits and gives true if another attempt can help. The error is a failure of the network.
@@ -43,6 +46,12 @@ impl<'a> Retry<'a> {
     pub async fn after_conflict(&mut self, conflict: Error) {
         self.client.progress().obstacle = Some(conflict);
         self.deferrals.wait(None).await;
+    }
+
+    /// As [`Self::after_failure`], but soon gives up, since each attempt is a whole operation.
+    pub(super) async fn after_failed_operation(&mut self, failure: Error) -> Result<()> {
+        self.failed_operations += 1;
+        if self.failed_operations > REPEATED_OPERATIONS { Err(failure) } else { self.after_failure(failure).await }
     }
 
     /// Waits, or gives the failure back once it has lasted too long.

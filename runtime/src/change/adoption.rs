@@ -1,9 +1,9 @@
 //! Whether an imported value is the service's answer to the configured one. No write of ours has shown that, so only
 //! meaning can tell.
 
-use super::compare::{is_hidden_tag, member_of, same, same_as};
+use super::compare::{TAGS, is_hidden_tag, member_of, same, same_as};
 use super::echo::zero_is_default;
-use super::pairing::pair_with_replies;
+use super::pairing::{is_labelled, pair_with_replies};
 use super::spelling::{is_evidently, is_release_of, is_respelling};
 use crate::schema::{Attribute, Role, Type};
 use crate::value::Value;
@@ -23,7 +23,7 @@ pub(super) fn answers(attribute: &Attribute, holder: Role, config: &Value, impor
 fn answers_as(attribute: &Attribute, kind: Type, config: &Value, imported: &Value) -> bool {
     match (kind, config, imported) {
         (Type::String, Value::String(sent), Value::String(got)) => {
-            let is_identifier = !is_free_text(attribute) && !got.contains(char::is_whitespace);
+            let is_identifier = !is_free_text(attribute) && !got.contains(|c: char| c.is_whitespace() || c == '/');
             same_as(attribute, kind, config, imported)
                 || is_evidently(sent, got)
                 || is_identifier && is_respelling(sent, got)
@@ -35,21 +35,19 @@ fn answers_as(attribute: &Attribute, kind: Type, config: &Value, imported: &Valu
             let is_displaced = || member.variants(members).any(|variant| !config.get(variant.name).is_null());
             if own.is_null() { other.is_null() || !is_displaced() } else { answers(member, attribute.role, own, other) }
         }),
-        // Services reorder lists.
-        (Type::List(item @ Type::Object(_)), Value::List(items), Value::List(others)) => {
-            let mut pairs = items.iter().zip(pair_with_replies(attribute, items, others));
+        // Services reorder items that have names. The order of any others may be what the user means.
+        (Type::List(item), Value::List(items), Value::List(others)) => {
+            let is_named = items.iter().all(|own| is_labelled(attribute, own));
+            let places = if is_named {
+                pair_with_replies(attribute, items, others)
+            } else {
+                (0..items.len()).map(Some).collect()
+            };
+            let mut pairs = items.iter().zip(places);
             items.len() == others.len()
                 && pairs.all(|(own, place)| place.is_some_and(|at| answers_as(attribute, *item, own, &others[at])))
         }
-        (Type::List(item), Value::List(items), Value::List(others)) => {
-            let mut others: Vec<&Value> = others.iter().collect();
-            let mut take = |own: &Value| {
-                let place = others.iter().position(|other| answers_as(attribute, *item, own, other));
-                place.map(|place| others.remove(place)).is_some()
-            };
-            items.len() == imported.items().len() && items.iter().all(&mut take)
-        }
-        (Type::Map(item), Value::Object(members), Value::Object(others)) => {
+        (Type::Map(item), Value::Object(members), Value::Object(others)) if attribute.name == TAGS => {
             members.iter().all(|(key, member)| same_as(attribute, *item, member, member_of(imported, key)))
                 && others.keys().all(|key| !member_of(config, key).is_null() || is_hidden_tag(attribute, key))
         }

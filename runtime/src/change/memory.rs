@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::compare::same;
 use super::create_only::FormerValues;
-use super::echo::Echo;
+use super::echo::{Echo, closed};
 use super::pairing::name_of;
 use crate::diagnostic::{Error, Result};
 use crate::model::Json;
-use crate::schema::{Attribute, Type};
+use crate::schema::{Attribute, Role, Type};
 use crate::value::Value;
 
 const FORMAT_VERSION: u32 = 1;
@@ -126,6 +127,13 @@ impl Marks {
     pub fn of_first(&self, block: &Attribute) -> Self {
         let marks = self.get(block.name);
         if matches!(block.kind, Type::Object(_)) { marks.clone() } else { marks.get("0").clone() }
+    }
+
+    /// Whether the service answered the last write with this value, in place of the one that was sent.
+    pub(super) fn is_answered_with(&self, attribute: &Attribute, holder: Role, value: &Value) -> bool {
+        self.echo
+            .as_ref()
+            .is_some_and(|echo| same(attribute, holder, value, &closed(attribute, Value::from(&echo.got))))
     }
 
     /// How many items the service added to this list.

@@ -194,6 +194,8 @@ impl Planner<'_> {
             _ if !attribute.force_new => false,
             (_, Value::Null) if is_displaced(attribute, siblings, object) => self.replace(path),
             (_, Value::Null) => !attribute.is_feature(),
+            // The state has what was sent, and the configuration now what Azure made of it.
+            _ if before.marks.get(attribute.name).is_answered_with(attribute, holder, config) => true,
             _ => self.create_only(attribute, holder, config, prior, path),
         }
     }
@@ -208,7 +210,7 @@ impl Planner<'_> {
             // A block has to be planned as it is configured.
             return !attribute.is_feature() && self.keep_moved(path);
         }
-        if config.is_known() && self.memory.is_fresh_import() {
+        if self.memory.is_fresh_import() {
             let detail = format!(
                 "`{path}` differs from the imported resource's, and can only be set on a new one. An import replaces nothing, so this update is likely to fail. Correct the configuration, or {REPLACE}."
             );

@@ -28,7 +28,7 @@ async fn t4_each_way_of_saying_gone_drops_the_resource() {
         vec![(204, Json::Null)],
         vec![(202, Json::Null), (204, Json::Null)],
         vec![(400, error("EntityNotFound", ""))],
-        vec![(404, json!({"Code": 404}))],
+        vec![(404, json!({"Code": "404"}))],
         vec![bare.clone(), (200, json!({"value": [{"name": "other"}]})), bare.clone()],
         vec![bare.clone(), (400, error("NoRegisteredProviderFound", "")), bare],
         vec![page.clone(), (200, json!({"value": []})), page],
@@ -45,6 +45,14 @@ async fn t4_a_proxys_404_is_no_proof() {
         vec![page.clone(); 3],
         vec![bare.clone(), (200, json!({"value": [{"id": ID.to_uppercase()}]})), bare.clone()],
         vec![page.clone(), (403, error("AuthorizationFailed", "")), page],
+        vec![(404, json!({"code": 404, "message": "no route"})); 3],
+        vec![bare.clone(), (403, json!({"message": "blocked"})), bare.clone()],
+        vec![
+            bare.clone(),
+            (200, json!({"value": [], "nextLink": "/2"})),
+            (200, json!({"value": [{"name": "w"}]})),
+            bare.clone(),
+        ],
         // The proxy is gone by the second request.
         vec![bare, (403, error("AuthorizationFailed", ""))],
         vec![(400, error("KeyVaultNotFound", ""))],
@@ -91,6 +99,9 @@ async fn t5_busy_is_tried_again_under_any_status() {
         (400, "BadRequest", "Another operation is running. Please try again later.", 2),
         (400, "OperationInProgress", "", 2),
         (409, "Conflict", "The name is already in use.", 1),
+        (400, "NonRetryableError", "", 1),
+        (400, "InvalidMaxConcurrentRuns", "", 1),
+        (400, "ResourceOperationFailure", "It ended in the terminal provisioning state 'Failed'.", 1),
         (400, "InvalidParameter", "The size is too small.", 1),
     ] {
         for fails_later in [false, true] {

@@ -21,6 +21,7 @@ model! {
         size: i64 = optional("/properties/size").force_new().doc("If you specify 0, the default size applies."),
         count: i64 = optional("/properties/count"),
         limit: i64 = optional("/properties/limit").default(Integer(5)),
+        command: Vec<String> = optional("/properties/command"),
         packages: BTreeMap<String, String> = optional("/properties/packages"),
         addons: BTreeMap<String, Addon> = optional("/properties/addons"),
         replicas: Vec<Addon> = optional("/properties/replicas"),
@@ -85,7 +86,6 @@ fn evident_rewrites() -> Vec<[Json; 3]> {
         text(["https://A.example/", "https://a.example", "https://b.example"]),
         text(["pool", "/subscriptions/s/pools/pool", "/subscriptions/s/pools/other"]),
         text(["<a><b/></a>", "<a>\r\n\t<b />\r\n</a>", "<a><c /></a>"]),
-        [json!({"packages": {"Az": "7"}}), json!({"packages": {"az": "7"}}), json!({"packages": {"az": "8"}})],
         [regions(["westus", "eastus2"]), regions(["East US 2", "West US"]), regions(["East US", "West US"])],
     ]
 }
@@ -120,6 +120,7 @@ async fn t3_what_azure_adds_omits_or_moves_is_no_drift() {
     let on = json!({"enabled": true});
     for (sent, got) in [
         (json!({"count": 0}), json!({"count": 3})),
+        (json!({"packages": {"Az": "7"}}), json!({"packages": {"az": "7"}})),
         (json!({"addons": {"logs": on}}), json!({"addons": {"Logs": on, "policy": on}})),
         (json!({"firewall": {"enabled": false, "tier": "Basic"}}), json!({})),
         (json!({"identity": {"type": "SystemAssigned"}}), json!({"cluster_identity": {"principalId": "p"}})),
@@ -157,6 +158,13 @@ async fn a_value_that_azure_adjusts_is_told_once_and_can_still_drift() {
 }
 
 #[tokio::test]
+async fn configuring_what_azure_made_of_a_create_only_value_replaces_nothing() {
+    let mut bench = created(&json!({"size": 100}), &json!({"size": 128})).await;
+    bench.assert_no_changes(&config(json!({"size": 128}))).await;
+    assert_eq!(bench.plan(&config(json!({"size": 256}))).await.replace, ["size"]);
+}
+
+#[tokio::test]
 async fn a_value_that_moves_during_another_update_is_no_answer() {
     let mut bench = Bench::with(&CACHE);
     bench.apply(&config(json!({"count": 1}))).await;
@@ -169,6 +177,9 @@ async fn a_value_that_moves_during_another_update_is_no_answer() {
 #[tokio::test]
 async fn an_import_keeps_every_difference_that_may_be_meant() {
     for (sent, got) in [
+        (json!({"model": "/API"}), json!({"model": "/api"})),
+        (json!({"packages": {"Foo": "1"}}), json!({"packages": {"FOO": "1"}})),
+        (json!({"command": ["cp", "a", "b"]}), json!({"command": ["cp", "b", "a"]})),
         (json!({"description": "Test"}), json!({"description": "test"})),
         (json!({"model": "read"}), json!({"model": "read write"})),
         (json!({"version": "1.2"}), json!({"version": "1.25"})),
@@ -179,6 +190,13 @@ async fn an_import_keeps_every_difference_that_may_be_meant() {
     ] {
         assert!(imported(&got).await.has_changes(&config(sent.clone())).await, "{sent}");
     }
+}
+
+#[tokio::test]
+async fn an_import_is_not_replaced_for_a_value_that_is_not_known_yet() {
+    let mut config = config(json!({}));
+    config.set("location", crate::value::Value::Unknown);
+    assert_eq!(imported(&json!({})).await.plan(&config).await.replace, [""; 0]);
 }
 
 #[tokio::test]

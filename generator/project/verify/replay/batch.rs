@@ -11,8 +11,8 @@ use super::redact::redact;
 use super::tamper::tampered;
 use super::verdict::{Check, Stage, Verdict};
 use crate::emulator::{NOT_RECORDED, Recorded, Server, Tape};
-use crate::plan::example::{Instance, State};
-use crate::project::recordings::Turn;
+use crate::plan::example::{Instance, Side, State, state_of};
+use crate::project::recordings::{Refused, Turn};
 use crate::project::verify::differences::Difference;
 use crate::project::verify::progress::Progress;
 use crate::project::verify::request;
@@ -104,7 +104,7 @@ impl<'a> Batch<'a> {
                 .get(sent.wrapping_sub(1))
                 .or(turn.refusals.last().filter(|_| turn.success.is_none() && sent > 0));
             if let Some(refusal) = last_refusal {
-                self.check(part, Stage::Refusal, untold(&refusal.reason, error));
+                self.check(part, Stage::Refusal, untold(refusal, error));
             }
             if !turn.refusals.is_empty() && turn.success.is_some() && sent > 0 {
                 self.check(part, Stage::Retry, last_refusal.and(error).cloned());
@@ -188,7 +188,9 @@ impl<'a> Batch<'a> {
         self.states = states;
         let differences = self.differences(&report)?;
         for part in parts {
-            let failure = self.judge_plan(*part, &report, &differences, |difference| !difference.is_addition);
+            let replied = part.turn.after.as_ref().map(|reply| state_of(part.case.plan, reply, Side::Reply)).into();
+            let failure =
+                self.judge_plan(*part, &report, &differences, |difference| !difference.is_unreturned(&replied));
             self.check(*part, Stage::Import, failure);
         }
         Ok(())
@@ -200,7 +202,7 @@ impl<'a> Batch<'a> {
         part: Part<'a>,
         report: &Report,
         differences: &BTreeMap<String, Vec<Difference>>,
-        counts: fn(&Difference) -> bool,
+        counts: impl Fn(&Difference) -> bool,
     ) -> Option<String> {
         let label = &part.case.label;
         if let Some(error) = report.errors.get(label) {
@@ -284,12 +286,13 @@ fn found(body: Value) -> Recorded {
     Recorded { status: 200, body }
 }
 
-/// What is wrong with the provider's `error`, if it doesn't give Azure's `reason`.
-fn untold(reason: &Value, error: Option<&String>) -> Option<String> {
+/// What is wrong with the provider's `error`, if it doesn't give Azure's reason.
+fn untold(Refused { attempt, reason }: &Refused, error: Option<&String>) -> Option<String> {
     let Some(error) = error else { return Some("Azure refused it, and the provider reported success".to_owned()) };
     let said = ["code", "message"].into_iter().find_map(|name| first_text(reason, name));
-    // A provider that is still trying when the recording ends has not lost the reason.
-    let is_told = said.is_none_or(|said| error.contains(said)) || error.contains(NOT_RECORDED);
+    // A provider may still be waiting for a conflict or a throttle to pass when the recording ends.
+    let is_waiting = error.contains(NOT_RECORDED) && matches!(attempt.reply.status, 409 | 429);
+    let is_told = said.is_none_or(|said| error.contains(said)) || is_waiting;
     (!is_told).then(|| format!("Azure's reason is not in the error: {error}"))
 }
 

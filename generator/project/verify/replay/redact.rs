@@ -13,13 +13,15 @@ const SHORTEST: usize = 4;
 
 /// `message` without the episode's values. The codes of Azure's errors stay.
 pub fn redact(episode: &Episode, message: &str) -> String {
+    // An escape would join the word that follows it.
+    let message = ["\\n", "\\r", "\\t"].iter().fold(message.to_owned(), |text, escape| text.replace(escape, " "));
     let mut values = Vec::new();
     for step in &episode.steps {
         strings(&step.request, false, &mut values);
         strings(&step.reply, step.status >= 400 || step.has_failed(), &mut values);
     }
     let longest_first = values.iter().filter(|value| value.len() >= SHORTEST).sorted_by_key(|it| Reverse(it.len()));
-    let message = longest_first.fold(message.to_owned(), |message, value| without(&message, value));
+    let message = longest_first.fold(message, |message, value| without(&message, value));
     // A message may quote a part of a value, or escape some of it.
     let is_part = |word: &str| {
         let is_plain = word.len() < 16 && word.chars().all(|c| c.is_ascii_alphabetic());
