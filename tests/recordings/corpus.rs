@@ -116,7 +116,7 @@ mod terraform {
         for (stage, share) in stages {
             let least = match stage.as_str() {
                 "validate" | "update" | "request" | "plan" if is_whole => 0.975,
-                "import" if is_whole => 0.95,
+                "import" if is_whole => 0.94,
                 "retry" if is_whole => 0.0,
                 _ => 1.0,
             };

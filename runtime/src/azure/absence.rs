@@ -90,8 +90,10 @@ impl Client {
                 } else if may_exist.is_some() {
                     return Ok(false);
                 } else if witness.reason().code().is_some() || witness.is_success() && witness.body.is_object() {
-                    // Only a list outweighs a web page.
-                    may_exist = Some(!bare.text.is_empty() && !bare.body.is_object());
+                    // Only a list outweighs a page, or an error that is not in Azure's words.
+                    may_exist = Some(
+                        !bare.text.is_empty() || bare.header("content-type").is_some_and(|kind| kind.contains("html")),
+                    );
                 }
             }
             // The first 404 may have come from a proxy that is gone by now.

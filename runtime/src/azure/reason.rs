@@ -101,7 +101,8 @@ impl Reason {
 
     pub fn may_pass(&self) -> bool {
         // Services say "busy" with a bare `Conflict` too, and a name that is taken stays so.
-        let is_bare_conflict = self.code().is_some_and(|code| code.eq_ignore_ascii_case("Conflict"))
+        let is_bare_conflict = self.code().is_some()
+            && self.0.iter().filter_map(|told| told.code.as_deref()).all(|code| code.eq_ignore_ascii_case("Conflict"))
             && !self.says(&["already", "not available", "cannot be", "not allowed", "not supported"]);
         is_bare_conflict || self.has_code(&PASSING_CODES) || self.says(&PASSING_PHRASES)
     }

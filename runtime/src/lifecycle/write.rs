@@ -12,7 +12,7 @@ use crate::change::{
 };
 use crate::diagnostic::{Error, Result};
 use crate::model::{Body, Json};
-use crate::schema::{Attribute, Role, Schema};
+use crate::schema::{Attribute, Role, Schema, Type};
 use crate::value::Value;
 
 /// How often what a write didn't bring about is sent again.
@@ -150,7 +150,7 @@ impl<'a, 'b> Write<'a, 'b> {
         let remote = self.remote.values(&snapshot.reply, prior).await?;
         let mut current = refresh(&self.schema, prior, &remote, marks, Reveal::Everything);
         if self.adopts {
-            adopt(&self.schema.attributes, planned, &mut current);
+            adopt(&self.schema.attributes, planned, &mut current, true);
         }
         let mut wanted = desired(&self.schema.attributes, self.intent, &current);
         demand.restored.iter().for_each(|(name, value)| wanted.set(name, value.clone()));
@@ -297,13 +297,20 @@ impl<'a, 'b> Write<'a, 'b> {
     }
 }
 
-/// Gives `current` each create-only value of the plan that it lacks.
-fn adopt(attributes: &[Attribute], planned: &Value, current: &mut Value) {
+/// Gives `current` each value of the plan that it lacks, if that is empty, or create-only and `takes_create_only`.
+fn adopt(attributes: &[Attribute], planned: &Value, current: &mut Value, takes_create_only: bool) {
     for attribute in attributes.iter().filter(|attribute| !attribute.is_feature()) {
         let (planned, mut held) = (planned.get(attribute.name), current.get(attribute.name).clone());
-        match attribute.kind.attributes() {
-            _ if held.is_unset() && attribute.force_new && !planned.is_null() => held = Value::from(&planned.to_json()),
-            Some(inner) if matches!(held, Value::Object(_)) => adopt(inner, planned, &mut held),
+        let is_believed = attribute.force_new && takes_create_only
+            || planned.is_unset() && !matches!(attribute.kind, Type::Object(_));
+        let is_adopted = held.is_unset() && is_believed && !planned.is_null();
+        match (attribute.kind.attributes(), &mut held) {
+            (_, held) if is_adopted => *held = Value::from(&planned.to_json()),
+            (Some(inner), held @ Value::Object(_)) => adopt(inner, planned, held, takes_create_only),
+            // An item's place says too little to believe a value by it.
+            (Some(inner), Value::List(items)) => {
+                items.iter_mut().zip(planned.items()).for_each(|(item, planned)| adopt(inner, planned, item, false));
+            }
             _ => continue,
         }
         current.set(attribute.name, held);

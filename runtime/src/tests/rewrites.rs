@@ -200,6 +200,13 @@ async fn an_import_is_not_replaced_for_a_value_that_is_not_known_yet() {
 }
 
 #[tokio::test]
+async fn an_import_writes_no_empty_value_that_replies_leave_out() {
+    let mut bench = imported(&json!({"replicas": [{"enabled": true}]})).await;
+    let config = config(json!({"model": "", "command": [], "replicas": [{"enabled": true, "name": ""}]}));
+    assert_eq!(bench.apply(&config).await, []);
+}
+
+#[tokio::test]
 async fn a_hidden_tag_is_azures_own() {
     let (mut bench, mut arguments) = (Bench::with(&CACHE), json!({"tags": {"a": "1"}}));
     bench.apply(&config(arguments.clone())).await;
