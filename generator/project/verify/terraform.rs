@@ -20,6 +20,8 @@ use crate::rust::{provider_source, terraform_type};
 /// Settings that could point a run at Azure, or change what Terraform does.
 const CLEARED_PREFIXES: [&str; 3] = ["ARM_", "AZURE_", "TF_"];
 const STATE: &str = "terraform.tfstate";
+/// What follows a label in the name of its file. Terraform would take `…_override.tf` for an override.
+const RESOURCE_FILE: &str = ".resource.tf";
 /// With this flag, a plan can be asked for its [`Terraform::differences`].
 pub const SAVE_PLAN: &str = "-out=saved.plan";
 /// The emulator answers at once, so anything slower is stuck.
@@ -132,7 +134,7 @@ impl Terraform {
             }
         }
         // A file each, since some errors name a file and no resource.
-        resources.iter().try_for_each(|(label, text)| self.write(&format!("{label}.tf"), text))?;
+        resources.iter().try_for_each(|(label, text)| self.write(&format!("{label}{RESOURCE_FILE}"), text))?;
         let held = resources.keys().filter_map(|label| states.get(label)).collect_vec();
         self.write(STATE, &json!({ "version": 4, "serial": 1, "lineage": "verify", "resources": held }).to_string())
     }
@@ -205,7 +207,7 @@ impl Report {
             Some("diagnostic") => {
                 let (summary, detail) = (text("/diagnostic/summary"), text("/diagnostic/detail"));
                 let message = [summary, detail].into_iter().flatten().join(": ");
-                let in_file = text("/diagnostic/range/filename").and_then(|file| file.strip_suffix(".tf"));
+                let in_file = text("/diagnostic/range/filename").and_then(|file| file.strip_suffix(RESOURCE_FILE));
                 let label = in_file.or_else(|| text("/diagnostic/address")?.rsplit('.').next()).map(str::to_owned);
                 match (text("/diagnostic/severity"), label) {
                     (Some("error"), Some(label)) => drop(self.errors.entry(label).or_insert(message)),
