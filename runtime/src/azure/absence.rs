@@ -24,7 +24,7 @@ impl Response {
         match (self.status, self.reason().code()) {
             (204, _) => true,
             (404 | 410, Some(_)) => !self.is_about_the_request(),
-            (404 | 410, None) => bare_counts && self.text.is_empty(),
+            (404 | 410, None) => bare_counts && self.is_empty,
             (400, Some(code)) => ABOUT_THE_RESOURCE.iter().any(|other| other.eq_ignore_ascii_case(code)),
             _ => false,
         }
@@ -61,7 +61,7 @@ impl Client {
                 return Ok(None);
             }
             // Some services have nothing to show while they delete.
-            let is_pending = response.status == 202 && response.text.is_empty();
+            let is_pending = response.status == 202 && response.is_empty;
             if !is_pending || retry.after_failure(response.error()).await.is_err() {
                 return Ok(Some(response));
             }
@@ -91,9 +91,8 @@ impl Client {
                     return Ok(false);
                 } else if witness.reason().code().is_some() || witness.is_success() && witness.body.is_object() {
                     // Only a list outweighs a page, or an error that is not in Azure's words.
-                    may_exist = Some(
-                        !bare.text.is_empty() || bare.header("content-type").is_some_and(|kind| kind.contains("html")),
-                    );
+                    may_exist =
+                        Some(!bare.is_empty || bare.header("content-type").is_some_and(|kind| kind.contains("html")));
                 }
             }
             // The first 404 may have come from a proxy that is gone by now.

@@ -19,7 +19,9 @@ pub(crate) struct Response {
     pub status: u16,
     /// Null unless it is JSON.
     pub body: Json,
-    pub(super) text: String,
+    pub(super) is_empty: bool,
+    /// The text of a refusal that is short enough to quote.
+    quote: Option<String>,
     headers: Headers,
     pub(super) request: String,
 }
@@ -28,9 +30,10 @@ impl Response {
     pub(super) fn new(call: &Call, raw: RawResponse) -> Self {
         let (status, headers, body) = raw.deconstruct();
         let text = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&body).trim_ascii();
-        let (body, text) =
-            (serde_json::from_slice(text).unwrap_or_default(), String::from_utf8_lossy(text).into_owned());
-        Self { status: status.into(), body, text, headers, request: call.to_string() }
+        let quote = (!status.is_success()).then(|| String::from_utf8_lossy(text).into_owned());
+        let quote = quote.filter(|quote| quote.len() <= QUOTED);
+        let (is_empty, body) = (text.is_empty(), serde_json::from_slice(text).unwrap_or_default());
+        Self { status: status.into(), body, is_empty, quote, headers, request: call.to_string() }
     }
 
     pub fn header(&self, name: &'static str) -> Option<&str> {
@@ -84,9 +87,10 @@ impl Response {
 
     pub fn error(&self) -> Error {
         let throttled = if self.status == 429 { " (throttled)" } else { "" };
-        let reason =
-            Some(self.reason()).filter(|reason| !reason.is_empty() || self.is_success() || self.text.len() > QUOTED);
-        let reason = reason.unwrap_or_else(|| Reason::of(&self.text.as_str().into()));
+        let reason = match (self.reason(), self.quote.as_deref()) {
+            (reason, Some(quote)) if reason.is_empty() => Reason::of(&quote.into()),
+            (reason, _) => reason,
+        };
         let error = reason.error(&format!("{} answered {}{throttled}", self.request, self.status));
         self.traced(error.with_status(self.status))
     }

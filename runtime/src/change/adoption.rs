@@ -3,6 +3,7 @@
 
 use super::compare::{TAGS, is_hidden_tag, member_of, same, same_as};
 use super::echo::zero_is_default;
+use super::is_displaced;
 use super::pairing::{is_labelled, pair_with_replies};
 use super::spelling::{is_evidently, is_release_of, is_respelling};
 use crate::schema::{Attribute, Role, Type};
@@ -32,8 +33,10 @@ fn answers_as(attribute: &Attribute, kind: Type, config: &Value, imported: &Valu
         (_, Value::Number(_), Value::Number(_)) if config.is_empty() && zero_is_default(attribute) => true,
         (Type::Object(members), Value::Object(_), Value::Object(_)) => members.iter().all(|member| {
             let (own, other) = (config.get(member.name), imported.get(member.name));
-            let is_displaced = || member.variants(members).any(|variant| !config.get(variant.name).is_null());
-            if own.is_null() { other.is_null() || !is_displaced() } else { answers(member, attribute.role, own, other) }
+            match own {
+                Value::Null => other.is_null() || !is_displaced(member, members, config),
+                _ => answers(member, attribute.role, own, other),
+            }
         }),
         // Services reorder items that have names. The order of any others may be what the user means.
         (Type::List(item), Value::List(items), Value::List(others)) => {
