@@ -27,7 +27,10 @@ impl Moves {
                 Outcome::Along => {}
                 Outcome::Moved { from, to, others } => {
                     moves.any = true;
-                    eprintln!("{name} moves from {from} to {to}");
+                    match from == to {
+                        true => eprintln!("{name} moves to go-azure-sdk, and stays at {to}"),
+                        false => eprintln!("{name} moves from {from} to {to}"),
+                    }
                     if !others.is_empty() {
                         eprintln!("  and with its client: {}", others.join(", "));
                     }

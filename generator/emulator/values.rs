@@ -18,25 +18,7 @@ pub fn unix_time() -> u64 {
 pub type Choices = Vec<String>;
 
 pub fn occurrences(body: &Value, path: &PropertyPath) -> Vec<Choices> {
-    let mut found = vec![(Choices::new(), body)];
-    for step in &path.0 {
-        let inside = found.into_iter().flat_map(|(choices, value)| {
-            let choose = |choice: String| [choices.clone(), vec![choice]].concat();
-            match (step, value) {
-                (Step::Variant(_), _) => vec![(choices, value)],
-                (Step::Field(name), _) => Vec::from_iter(value.get(name.as_str()).map(|member| (choices, member))),
-                (Step::Item, Value::Array(items)) => {
-                    items.iter().enumerate().map(|(index, item)| (choose(index.to_string()), item)).collect()
-                }
-                (Step::MapValue, Value::Object(map)) => {
-                    map.iter().map(|(key, item)| (choose(key.clone()), item)).collect()
-                }
-                _ => Vec::new(),
-            }
-        });
-        found = inside.collect();
-    }
-    found.into_iter().map(|(choices, _)| choices).collect()
+    path.find_in(body).into_iter().map(|(choices, _)| choices).collect()
 }
 
 /// The JSON pointer of `path`, in the list items and map values of an occurrence.
@@ -59,39 +41,44 @@ pub fn rewrite(body: &mut Value, path: &PropertyPath, change: impl Fn(&str) -> S
     }
 }
 
-/// Calls `visit` on each object that has a schema, outermost first, with the subtype that the object names.
-pub fn each_object(
-    api: &Api,
-    schema: SchemaId,
-    value: &mut Value,
-    visit: &mut impl FnMut(SchemaId, &mut Map<String, Value>),
-) {
-    let id = conform::subtype(api, schema, value);
-    match (&api[id].shape, value) {
-        (Shape::Array(items), Value::Array(values)) => {
-            values.iter_mut().for_each(|item| each_object(api, *items, item, visit));
-        }
-        (Shape::Object(object), Value::Object(members)) => {
-            visit(id, members);
-            for (name, member) in members {
-                if let Some(inner) = api[id].property(name).map(|property| property.schema).or(object.additional) {
-                    each_object(api, inner, member, visit);
+/// Calls `visit` on each object that has a schema, outermost first, with its path and the subtype that it names.
+pub fn each_object(api: &Api, schema: SchemaId, body: &mut Value, visit: &mut VisitObject) {
+    fn walk(api: &Api, schema: SchemaId, path: &PropertyPath, value: &mut Value, visit: &mut VisitObject) {
+        let id = conform::subtype(api, schema, value);
+        match (&api[id].shape, value) {
+            (Shape::Array(items), Value::Array(values)) => {
+                values.iter_mut().for_each(|item| walk(api, *items, &path.join(Step::Item), item, visit));
+            }
+            (Shape::Object(_), Value::Object(members)) => {
+                visit(path, id, members);
+                for (name, member) in members {
+                    if let Some(edge) = api[id].member(name) {
+                        walk(api, edge.schema(), &edge.extend(path), member, visit);
+                    }
                 }
             }
+            _ => {}
         }
-        _ => {}
     }
+    walk(api, schema, &PropertyPath::default(), body, visit);
 }
 
-pub fn remove_properties(api: &Api, schema: SchemaId, value: &mut Value, unwanted: impl Fn(&Property) -> bool) {
-    each_object(api, schema, value, &mut |id, members| {
-        members.retain(|name, _| !api[id].property(name).is_some_and(&unwanted));
+type VisitObject<'a> = dyn FnMut(&PropertyPath, SchemaId, &mut Map<String, Value>) + 'a;
+
+pub fn remove_properties(
+    api: &Api,
+    schema: SchemaId,
+    body: &mut Value,
+    is_unwanted: impl Fn(&PropertyPath, &Property) -> bool,
+) {
+    each_object(api, schema, body, &mut |path, id, members| {
+        members.retain(|name, _| !api[id].property(name).is_some_and(|it| is_unwanted(&path.field(name), it)));
     });
 }
 
 /// Removes what the schema has no place for.
 pub fn confine(api: &Api, schema: SchemaId, value: &mut Value) {
-    each_object(api, schema, value, &mut |id, members| {
+    each_object(api, schema, value, &mut |_, id, members| {
         let schema = &api[id];
         if !schema.is_free_form() && schema.as_object().is_some_and(|object| object.additional.is_none()) {
             members.retain(|name, _| schema.property(name).is_some());
@@ -107,14 +94,13 @@ const ENVELOPE: [&str; 8] = ["id", "name", "type", "location", "tags", "sku", "k
 fn read_leniently(api: &Api, root: SchemaId, body: &mut Value) {
     let inner = api[conform::subtype(api, root, body)].property("properties").map(|property| property.schema);
     let inner = inner.map(|inner| conform::subtype(api, inner, &body["properties"]));
-    let mut is_root = true;
-    each_object(api, root, body, &mut |id, members| {
-        let (schema, was_root) = (&api[id], std::mem::take(&mut is_root));
+    each_object(api, root, body, &mut |path, id, members| {
+        let schema = &api[id];
         let is_closed = !schema.is_free_form() && schema.as_object().is_some_and(|object| object.additional.is_none());
         let read = std::mem::take(members).into_iter().filter_map(|(name, value)| {
             let in_any_case = || schema.properties().iter().find(|it| is_closed && it.name.eq_ignore_ascii_case(&name));
             let Some(property) = schema.property(&name).or_else(|| in_any_case().map(|found| &**found)) else {
-                let repeats = was_root && ENVELOPE.contains(&name.as_str())
+                let repeats = path.0.is_empty() && ENVELOPE.contains(&name.as_str())
                     || Some(id) == inner && ["name", "location"].contains(&name.as_str());
                 return (!is_closed || !value.is_null() && !repeats).then_some((name, value));
             };
@@ -146,7 +132,9 @@ pub fn accept(
     let is_discriminator = |name: &str| discriminators.contains(&name);
     read_leniently(api, schema, &mut body);
     if !refuse_read_only {
-        remove_properties(api, schema, &mut body, |property| property.read_only && !is_discriminator(&property.name));
+        remove_properties(api, schema, &mut body, |_, property| {
+            property.read_only && !is_discriminator(&property.name)
+        });
     }
     let mut mismatches = conform::check(api, schema, &body);
     mismatches.retain(|mismatch| match mismatch.kind {

@@ -11,13 +11,27 @@ pub struct Guard {
 }
 
 impl Guard {
+    /// For a run that writes.
     pub fn wait(root: &Path) -> Result<Self> {
+        Self::take(root, File::try_lock, File::lock)
+    }
+
+    /// For a run that only reads, and so waits only for one that writes.
+    pub fn wait_to_read(root: &Path) -> Result<Self> {
+        Self::take(root, File::try_lock_shared, File::lock_shared)
+    }
+
+    fn take(
+        root: &Path,
+        try_lock: fn(&File) -> Result<(), TryLockError>,
+        lock: fn(&File) -> io::Result<()>,
+    ) -> Result<Self> {
         let folder = Path::new(".").join(root);
         let locked = open(&folder).and_then(|file| {
-            match file.try_lock() {
+            match try_lock(&file) {
                 Err(TryLockError::WouldBlock) => {
                     anstream::eprintln!("Waiting for another armsmith to finish with this folder");
-                    file.lock()?;
+                    lock(&file)?;
                 }
                 other => other?,
             }

@@ -9,9 +9,9 @@ use regex::bytes::Regex;
 
 use crate::spec::model::Property;
 
-/// What a sentence may say. One of the `hints` is in every match, so most descriptions need no pattern.
+/// What a sentence may say. Every match has a `hint`, so most descriptions need no more than that search.
 struct Predicate {
-    hints: &'static [&'static str],
+    hint: LazyLock<Regex>,
     pattern: LazyLock<Regex>,
 }
 
@@ -20,17 +20,9 @@ fn compile(pattern: &str) -> Regex {
 }
 
 static UNCHANGEABLE: Predicate = Predicate {
-    hints: &[
-        "be changed",
-        "be modified",
-        "be updated",
-        "be edited",
-        "be altered",
-        "immutable",
-        "not updat",
-        "not modifi",
-        "not editable",
-    ],
+    hint: LazyLock::new(|| {
+        compile("(?i)be (changed|modified|updated|edited|altered)|immutable|not (updat|modifi|editable)")
+    }),
     pattern: LazyLock::new(|| {
         compile(
             r"\b((cannot|may not|must not|can never) be (changed|modified|updated|edited|altered)( or \w+)?|(is |are )?(immutable|not (updatable|updateable|modifiable|editable)))($| ?[,;(]| (after|once|later|afterwards?|post|and|for an existing|during update)\b)",
@@ -39,7 +31,7 @@ static UNCHANGEABLE: Predicate = Predicate {
 };
 
 static SET_AT_CREATION: Predicate = Predicate {
-    hints: &["creat"],
+    hint: LazyLock::new(|| compile("(?i) only ")),
     pattern: LazyLock::new(|| {
         let set = "(set|specified|assigned|provided|configured|defined|chosen|selected)";
         compile(&format!(r"\bcan (only be {set}|be {set} only) (at|during|on|upon|when|while) (\w+ ){{0,5}}creat"))
@@ -47,17 +39,7 @@ static SET_AT_CREATION: Predicate = Predicate {
 };
 
 static UNRETURNED: Predicate = Predicate {
-    hints: &[
-        "not return",
-        "never return",
-        "t be return",
-        "r be return",
-        "t be filled",
-        "t be retrieved",
-        "not shown",
-        "write-only",
-        "write only",
-    ],
+    hint: LazyLock::new(|| compile("(?i)(not|never|[tr] be) return|t be (filled|retrieved)|not shown|write[- ]only")),
     pattern: LazyLock::new(|| {
         compile(
             r"\b((will |is |are )?(not|never) (be )?(returned|(filled|shown) .*\b(get|responses?)\b)|cannot be retrieved|(is (an? )?)?write.only\b)",
@@ -77,22 +59,21 @@ pub fn says_create_only(property: &Property) -> bool {
             || property.required
             || ["creat", "provision", "deploy"].iter().any(|word| sentence.contains(word))
     };
-    let text = property.description.to_ascii_lowercase();
-    UNCHANGEABLE.is_said(property, &text, is_from_creation)
-        || text.contains(" only ")
-            && SET_AT_CREATION.is_said(property, &text, |sentence| !sentence.contains(" was created "))
+    UNCHANGEABLE.is_said(property, is_from_creation)
+        || SET_AT_CREATION.is_said(property, |sentence| !sentence.contains(" was created "))
 }
 
 pub fn says_unreturned(property: &Property) -> bool {
-    UNRETURNED.is_said(property, &property.description.to_ascii_lowercase(), |sentence| !sentence.contains(" when "))
+    UNRETURNED.is_said(property, |sentence| !sentence.contains(" when "))
 }
 
 impl Predicate {
-    /// `text` is in lower case. `accept` gets the sentence with a space at each end.
-    fn is_said(&self, property: &Property, text: &str, accept: impl Fn(&str) -> bool) -> bool {
-        if !self.hints.iter().any(|hint| text.contains(hint)) {
+    /// `accept` gets the sentence in lower case, with a space at each end.
+    fn is_said(&self, property: &Property, accept: impl Fn(&str) -> bool) -> bool {
+        if !self.hint.is_match(property.description.as_bytes()) {
             return false;
         }
+        let text = property.description.to_ascii_lowercase();
         let text =
             text.replace("<br>", "\n").replace(['*', '`'], "").replace("can't", "cannot").replace("can not", "cannot");
         text.split(['.', '!', '\n']).map(str::trim).any(|sentence| {

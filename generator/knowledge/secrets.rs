@@ -1,7 +1,7 @@
 //! Tells secrets by their names and shapes. Specs mark only a third of them.
 
 use super::{Basis, descriptions};
-use crate::spec::model::{Api, Property, Schema, Shape};
+use crate::spec::model::{Api, Property, Schema};
 
 /// Endings of names that are secrets whatever their description says.
 const CERTAIN: [&str; 23] = [
@@ -56,7 +56,7 @@ const LIKELY: [&str; 24] = [
     "secureenvironmentvariable",
 ];
 /// What makes a key a secret. Most other keys name, sort or partition something.
-const KINDS_OF_KEY: [&str; 46] = [
+const KINDS_OF_KEY: [&str; 47] = [
     "account",
     "activation",
     "admin",
@@ -94,6 +94,7 @@ const KINDS_OF_KEY: [&str; 46] = [
     "service",
     "session",
     "signing",
+    "site",
     "ssl",
     "storage",
     "subscription",
@@ -123,7 +124,7 @@ const WRAPPERS: [&str; 9] = ["base64", "value", "data", "blob", "text", "string"
 
 /// Why the property's own value is a secret, if it is. `owner` is the name of the property that it lies in.
 pub fn own(api: &Api, property: &Property, owner: Option<&str>) -> Option<Basis> {
-    let element = element(api, &api[property.schema]);
+    let element = api.element(&api[property.schema]);
     if property.secret {
         Some(Basis::Mark)
     } else if element.secret {
@@ -137,7 +138,7 @@ pub fn own(api: &Api, property: &Property, owner: Option<&str>) -> Option<Basis>
 
 /// Whether it is text, or a collection of it, that is named like a secret.
 pub fn is_named_like_a_secret(api: &Api, property: &Property) -> bool {
-    is_text(element(api, &api[property.schema])) && guess(property, None) == Some(Basis::Name)
+    is_text(api.element(&api[property.schema])) && guess(property, None) == Some(Basis::Name)
 }
 
 /// By names and description alone, whatever the value's shape.
@@ -148,7 +149,13 @@ pub fn guess(property: &Property, owner: Option<&str>) -> Option<Basis> {
     }
     let is_payload = ["value", "data", "content", "key", "text"].contains(&name.as_str());
     let is_in_secret = || owner.is_some_and(|owner| name != "key" && is_likely(&fold(owner)));
-    let is_named_so = is_likely(&name) || (is_payload && is_in_secret());
+    let is_inside = |ending: &str| owner.is_some_and(|owner| fold(owner).trim_end_matches('s').ends_with(ending));
+    let is_credential = match name.as_str() {
+        "key" | "keys" | "pat" => is_inside("credential"),
+        "parameter" => is_inside("authorization"),
+        _ => false,
+    };
+    let is_named_so = is_likely(&name) || is_credential || (is_payload && is_in_secret());
     let is_key = stems(&name).any(|stem| stem.ends_with("key"));
     let is_certificate = stems(&name).any(|stem| ends_in(stem, &["cert", "certificate"]));
     if is_named_so || is_payload || is_key || is_certificate {
@@ -199,27 +206,23 @@ fn is_likely(name: &str) -> bool {
 fn stems(name: &str) -> impl Iterator<Item = &str> {
     let unnumbered = name.trim_end_matches(|c: char| c.is_ascii_digit());
     let singular = unnumbered.strip_suffix('s').unwrap_or(unnumbered);
-    let unwrapped =
-        WRAPPERS.iter().filter_map(move |wrapper| name.strip_suffix(wrapper).or(singular.strip_suffix(wrapper)));
+    let unwrapped = WRAPPERS.iter().filter_map(move |wrapper| without(name, wrapper).or(without(singular, wrapper)));
     [unnumbered, singular].into_iter().chain(unwrapped.flat_map(|stem| [stem, stem.trim_end_matches('s')]))
 }
 
 fn ends_in(text: &str, endings: &[&str]) -> bool {
-    endings.iter().any(|ending| text.ends_with(ending))
+    endings.iter().any(|ending| without(text, ending).is_some())
+}
+
+/// `strip_suffix`, which the last letter alone nearly always spares.
+fn without<'a>(text: &'a str, ending: &str) -> Option<&'a str> {
+    (text.as_bytes().last() == ending.as_bytes().last()).then(|| text.strip_suffix(ending))?
 }
 
 fn fold(name: &str) -> String {
-    name.chars().filter(char::is_ascii_alphanumeric).map(|letter| letter.to_ascii_lowercase()).collect()
-}
-
-/// The items of a list or the values of a map; of anything else, itself.
-fn element<'a>(api: &'a Api, schema: &'a Schema) -> &'a Schema {
-    let inner = match &schema.shape {
-        Shape::Array(items) => Some(*items),
-        Shape::Object(object) if object.properties.is_empty() && schema.variants().is_empty() => object.additional,
-        _ => None,
-    };
-    inner.map_or(schema, |inner| &api[inner])
+    let mut folded = name.to_ascii_lowercase();
+    folded.retain(|letter| letter.is_ascii_alphanumeric());
+    folded
 }
 
 fn is_text(schema: &Schema) -> bool {

@@ -148,8 +148,6 @@ impl PartialEq for IdentityBlock {
 pub struct KeyBlock {
     /// Never `Indirect`. A vault that is given by resource ID is also the block's `key_vault_id` field.
     pub form: KeyForm,
-    /// The `vault` of a split form holds the vault's bare name, not its URL.
-    pub vault_by_name: bool,
     pub switch: Option<KeySwitch>,
     pub identity: Option<KeyIdentity>,
     pub version: KeyVersion,
@@ -157,6 +155,12 @@ pub struct KeyBlock {
     pub needs: KeyNeeds,
     /// There is a `<resource>_<block>` resource for this key.
     pub companion: bool,
+}
+
+impl KeyBlock {
+    pub fn fields(&self) -> impl Iterator<Item = &PropertyPath> {
+        self.form.fields_with(self.switch.as_ref(), self.identity.as_ref())
+    }
 }
 
 impl Attribute {

@@ -8,7 +8,7 @@ use super::keys::KeySite;
 use super::usage::Usage;
 use super::{Note, NoteKind};
 use crate::knowledge::{Claims, Properties, Unused};
-use crate::spec::model::{Api, Origin, Property, PropertyPath, SchemaId, Shape, Step};
+use crate::spec::model::{Api, Origin, Property, PropertyPath, SchemaId, Step};
 
 /// The member that is flattened away.
 pub const PROPERTIES: &str = "properties";
@@ -88,7 +88,7 @@ impl Position {
     pub fn key_settings(&self, bodies: Bodies, path: &PropertyPath) -> Option<Self> {
         let schema_in = |root: Option<SchemaId>| {
             let schema = path.property(bodies.api, root?)?.schema;
-            Some(if let Shape::Array(items) = bodies.api[schema].shape { items } else { schema })
+            Some(bodies.api[schema].items().unwrap_or(schema))
         };
         let schema = schema_in(bodies.write)?;
         let reply = schema_in(bodies.read).filter(|reply| *reply != schema);

@@ -48,7 +48,6 @@ impl Walker<'_> {
         let switch = |switch: &KeySwitch| KeySwitch { path: relative(&switch.path, base), ..switch.clone() };
         attribute.role = Role::Key(Box::new(KeyBlock {
             form: rebase(&site.key.form, base),
-            vault_by_name: site.key.form.has_vault_name(),
             switch: site.key.switch.as_ref().map(switch),
             identity: site.key.identity.as_ref().map(|identity| KeyIdentity {
                 path: relative(&identity.path, base),

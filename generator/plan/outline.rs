@@ -255,11 +255,7 @@ impl Limits {
         let is_argument =
             attribute.presence != Presence::Computed && matches!(attribute.role, Role::Field | Role::IdPart);
         let Some(schema) = attribute.schema.filter(|_| is_argument).map(|id| &api[id]) else { return Self::default() };
-        let element = match &schema.shape {
-            Shape::Array(items) => &api[*items],
-            Shape::Object(object) if object.properties.is_empty() => object.additional.map_or(schema, |id| &api[id]),
-            _ => schema,
-        };
+        let element = api.element(schema);
         let format = element.format.as_deref().map(|format| if format == "url" { "uri" } else { format });
         let numeric = element.constraints.as_deref();
         let of_fraction = numeric.filter(|_| matches!(element.shape, Shape::Number));

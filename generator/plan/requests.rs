@@ -1,11 +1,11 @@
 //! What the operations say about a resource's lifecycle.
 
-use rustc_hash::FxHashSet;
-
 use super::SoftDelete;
 use super::body::{Bodies, PROPERTIES};
 use crate::knowledge::Marks;
-use crate::spec::model::{Api, Method, Operation, Property, PropertyPath, ResourcePath, SchemaId, Segment, Shape};
+use crate::spec::model::{
+    Api, Method, Operation, Property, PropertyPath, ResourcePath, Schema, SchemaId, Segment, Shape,
+};
 
 pub fn has_bare_not_found(read: &Operation) -> bool {
     [404, 204].into_iter().filter_map(|status| read.response(status)).any(|response| response.schema.is_none())
@@ -77,30 +77,25 @@ fn is_readable(api: &Api, property: &Property) -> bool {
 
 /// Whether all that can be written by the schema `put` has a place in `patch`.
 fn takes(api: &Api, patch: SchemaId, put: SchemaId) -> bool {
-    let (mut seen, mut pending) = (FxHashSet::default(), vec![(patch, put)]);
-    while let Some((patch, put)) = pending.pop() {
-        if patch == put || !seen.insert((patch, put)) {
-            continue;
+    let inner = |patch: &Schema, put: &Schema| match (&patch.shape, &put.shape) {
+        (Shape::Object(patched), Shape::Object(written))
+            if put.variants().is_empty() && patch.variants().is_empty() =>
+        {
+            let members = written.properties.iter().filter(|member| !member.read_only).map(|member| {
+                patch.property(&member.name).filter(|own| !own.read_only).map(|own| [own.schema, member.schema])
+            });
+            members.chain(written.additional.map(|values| Some([patched.additional?, values]))).collect()
         }
-        let (patch, put) = (&api[patch], &api[put]);
-        match (&patch.shape, &put.shape) {
-            (Shape::Array(patch), Shape::Array(put)) => pending.push((*patch, *put)),
-            (Shape::Object(patched), Shape::Object(written))
-                if put.variants().is_empty() && patch.variants().is_empty() =>
-            {
-                let members = written.properties.iter().filter(|member| !member.read_only).map(|member| {
-                    patch.property(&member.name).filter(|own| !own.read_only).map(|own| (own.schema, member.schema))
-                });
-                let values = written.additional.map(|values| Some((patched.additional?, values)));
-                let Some(pairs) = members.chain(values).collect::<Option<Vec<_>>>() else { return false };
-                pending.extend(pairs);
-            }
-            (Shape::Object(_), _) => return false,
-            (patch, put) if std::mem::discriminant(patch) != std::mem::discriminant(put) => return false,
-            _ => {}
-        }
-    }
-    true
+        (Shape::Object(_), _) => None,
+        (patch, put) => (std::mem::discriminant(patch) == std::mem::discriminant(put)).then(Vec::new),
+    };
+    let mut takes_all = true;
+    api.walk_pairs([patch, put], |patch, put| {
+        let pairs = inner(patch, put);
+        takes_all &= pairs.is_some();
+        pairs.unwrap_or_default()
+    });
+    takes_all
 }
 
 /// A type is soft-deleted if a PUT can ask to recover it, and its deleted form can be read and purged.

@@ -87,13 +87,8 @@ impl Walker<'_> {
 
 /// The items of a list, or the values of a map.
 fn contained(schema: &Schema) -> Option<(Step, SchemaId)> {
-    match &schema.shape {
-        Shape::Array(items) => Some((Step::Item, *items)),
-        Shape::Object(object) if object.properties.is_empty() && schema.variants().is_empty() => {
-            Some((Step::MapValue, object.additional?))
-        }
-        _ => None,
-    }
+    let edge = schema.contents()?;
+    Some((if schema.items().is_some() { Step::Item } else { Step::MapValue }, edge.schema()))
 }
 
 fn nested_collections() -> (NoteKind, String) {

@@ -11,13 +11,7 @@ use crate::spec::model::{Api, Constraints, Schema, SchemaId, Shape};
 /// The checks on a scalar, or on a list of scalars or objects.
 pub fn validators(api: &Api, id: SchemaId) -> Vec<Validator> {
     let schema = &api[id];
-    let (counts, element) = match &schema.shape {
-        Shape::Array(items) => (schema.constraints.as_deref(), &api[*items]),
-        Shape::Object(object) if object.properties.is_empty() => {
-            (None, object.additional.map_or(schema, |id| &api[id]))
-        }
-        _ => (None, schema),
-    };
+    let (counts, element) = (schema.items().and(schema.constraints.as_deref()), api.element(schema));
     let none = Constraints::default();
     let limits = element.constraints.as_deref().unwrap_or(&none);
     let mut checks = match element.shape {

@@ -1,6 +1,6 @@
 //! `--format` and `--output`: picks a format and delivers the result.
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -78,6 +78,10 @@ impl<const FINDINGS: bool, const TABLE: bool> Output<FINDINGS, TABLE> {
             view
         };
         let rendered = match self.format {
+            // A report of all of Azure is too large to keep a second copy of.
+            Format::Json if self.output.is_none() => {
+                return delivered(write_json(&mut io::stdout().lock(), &Versioned::new(json)));
+            }
             Format::Json => pretty_json(&Versioned::new(json))?,
             Format::Text => text::render(&view()),
             Format::Markdown => markdown::render(&view()),
@@ -118,7 +122,11 @@ pub fn print(text: &str) -> Result<()> {
 }
 
 fn deliver(mut stream: impl Write, text: &str) -> Result<()> {
-    match stream.write_all(text.as_bytes()).and_then(|()| stream.flush()) {
+    delivered(stream.write_all(text.as_bytes()).and_then(|()| stream.flush()))
+}
+
+fn delivered(result: io::Result<()>) -> Result<()> {
+    match result {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result.into_diagnostic().wrap_err("cannot write to standard output"),
     }
@@ -138,5 +146,14 @@ impl<T> Versioned<T> {
 }
 
 pub(super) fn pretty_json(value: &impl Serialize) -> Result<String> {
-    Ok(serde_json::to_string_pretty(value).into_diagnostic()? + "\n")
+    let mut bytes = Vec::new();
+    write_json(&mut bytes, value).into_diagnostic()?;
+    String::from_utf8(bytes).into_diagnostic()
+}
+
+fn write_json(stream: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+    let mut stream = BufWriter::with_capacity(1 << 16, stream);
+    serde_json::to_writer_pretty(&mut stream, value)?;
+    writeln!(stream)?;
+    stream.flush()
 }

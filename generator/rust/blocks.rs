@@ -41,10 +41,10 @@ fn identity(path: &PropertyPath, block: &IdentityBlock) -> Vec<(&'static str, Ex
 
 fn key(block: &KeyBlock) -> Vec<(&'static str, Expr)> {
     // Without `..`, so that a new flag of the plan has to be handled here.
-    let KeyBlock { form, vault_by_name, switch, identity, version, removal, companion, needs: _ } = block;
+    let KeyBlock { form, switch, identity, version, removal, companion, needs: _ } = block;
     let identity_kind = identity.as_ref().and_then(|identity| identity.selector.as_ref());
     vec![
-        ("form", key_form(form, *vault_by_name)),
+        ("form", key_form(form)),
         ("switch", option(switch.as_ref().map(key_switch))),
         ("identity_kind", option(identity_kind.map(key_switch))),
         ("version", atom(format!("KeyVersion::{version:?}"))),
@@ -54,14 +54,14 @@ fn key(block: &KeyBlock) -> Vec<(&'static str, Expr)> {
     ]
 }
 
-fn key_form(form: &KeyForm, vault_by_name: bool) -> Expr {
+fn key_form(form: &KeyForm) -> Expr {
     let at = |path: &PropertyPath| text(pointer(path));
     let KeyForm::Split { vault, vault_by, name, version } = form else {
         return call("KeyForm::Url", [at(form.main_path())]);
     };
     let form = match vault_by {
         VaultBy::ResourceId => "KeyForm::VaultId",
-        VaultBy::Url if vault_by_name => "KeyForm::VaultName",
+        VaultBy::Url if form.has_vault_name() => "KeyForm::VaultName",
         VaultBy::Url => "KeyForm::Split",
     };
     record(form, [("vault", at(vault)), ("name", at(name)), ("version", option(version.as_ref().map(at)))])

@@ -111,6 +111,7 @@ impl Expr {
     /// `left = this;`, with this on the next line where that saves breaking it.
     pub fn assignment(&self, indent: usize, left: &str) -> String {
         let (beside, below) = (self.line(indent, &format!("{left} = "), ";"), self.line(indent + INDENT, "", ";"));
+        let beside = break_type_argument(beside, indent);
         let [lines_beside, lines_below] = [&beside, &below].map(|code| code.lines().count());
         let opens = |code: &str| code.lines().next().is_some_and(|line| line.ends_with(['(', '[', '{']));
         let is_better = lines_below == 1 || lines_beside > lines_below + 1 || opens(&beside) && !opens(&below);
@@ -168,6 +169,16 @@ impl Expr {
             Self::Chain(receiver, calls) => chain(receiver, calls, indent, column, suffix),
         }
     }
+}
+
+/// rustfmt's last resort for a first line that is too long, and that ends in `::<T>(`.
+fn break_type_argument(code: String, indent: usize) -> String {
+    let broken =
+        code.split_once(">(\n").filter(|(first, _)| !first.contains('\n') && first.len() + ">(".len() >= WIDTH);
+    let Some(((head, argument), rest)) = broken.and_then(|(first, rest)| Some((first.rsplit_once('<')?, rest))) else {
+        return code;
+    };
+    format!("{head}<\n{:inner$}{argument},\n{:indent$}>(\n{rest}", "", "", inner = indent + INDENT)
 }
 
 fn chain(receiver: &Expr, calls: &[Expr], indent: usize, column: usize, suffix: usize) -> String {

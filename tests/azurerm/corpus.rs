@@ -73,3 +73,65 @@ fn g9_variants_settings_and_types_of_several_packages_live_on_the_emulator() {
         assert!(tests.iter().all(|test| go::passed(&ran).contains(&test.as_str())), "{}", ran.stdout);
     }
 }
+
+#[test]
+#[ignore = "needs go and ARMSMITH_CORPUS"]
+fn nothing_unasked_is_sent_and_nothing_asked_is_lost() {
+    let rows: [(&str, &str, &str, &[&str]); 7] = [
+        (
+            "Microsoft.Storage/storageAccounts/blobServices@2023-05-01",
+            "storage/blobs",
+            "isVersioningEnabled",
+            &["AsValueMap()[\"versioning_enabled\"].IsNull() {"],
+        ),
+        (
+            "Microsoft.EventHub/namespaces/applicationGroups@2024-01-01",
+            "eventhub/apps",
+            "isEnabled",
+            &["\"enabled\": { Type: pluginsdk.TypeBool, Optional: true, Default: true,"],
+        ),
+        (
+            "Microsoft.App/containerApps@2023-05-01",
+            "containerapps/app",
+            "template.scale.minReplicas",
+            &["HasChange(\"template.0.scale.0.min_replicas\") ||"],
+        ),
+        (
+            "Microsoft.ContainerInstance/containerGroups@2023-05-01",
+            "containerinstance/group",
+            "containers",
+            &["if state.Container[i].Name == prior.Container[j].Name {"],
+        ),
+        (
+            "Microsoft.Network/dnsZones/A@2018-05-01",
+            "dns/address",
+            "targetResource",
+            &["payload.Properties.TargetResource = nil"],
+        ),
+        (
+            "Microsoft.DataBoxEdge/dataBoxEdgeDevices/storageAccountCredentials@2023-12-01",
+            "databoxedge/login",
+            "accountKey",
+            &["if len(state.AccountKey) == 0 { state.AccountKey = prior.AccountKey }"],
+        ),
+        (
+            "Microsoft.ApiManagement/service/workspaces/subscriptions@2024-05-01",
+            "apimanagement/plan",
+            "state",
+            &["may choose a value if none is given Computed: true,"],
+        ),
+    ];
+    let tables = rows.map(|(pin, file, included, _)| {
+        let (service, name) = file.split_once('/').unwrap();
+        format!("{}azurerm.service = \"{service}\"\ninclude = [\"properties.{included}\"]\n", resource(pin, name))
+    });
+    let project = Project::new();
+    project.configure(&support::corpus(), &tables.concat());
+    let regen = project.run(&["regen"]).exits(0);
+    assert!(!flowed(&regen.stderr).contains("has no Go"), "{}", regen.stderr);
+    for (_, file, _, parts) in rows {
+        let code = flowed(&project.read(&format!("internal/services/{file}_resource.go")));
+        parts.iter().for_each(|part| assert!(code.contains(part), "no `{part}` in: {code}"));
+    }
+    go::lint(&project.provider());
+}

@@ -29,7 +29,7 @@ pub use feature::Feature;
 pub use finding::{Audit, Finding};
 pub use subject::Subject;
 pub use support::{is_system_only, key_arguments, picks_identity};
-pub use wording::{excuses, is_unsaid};
+pub use wording::{excuses, is_outdated, is_unsaid};
 
 use crate::azurerm::arguments;
 use crate::azurerm::checkout::Checkout;

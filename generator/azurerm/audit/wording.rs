@@ -122,3 +122,11 @@ pub fn some_of(items: &[String], separator: &str) -> String {
     let rest = items.len().checked_sub(MOST).filter(|rest| *rest > 0).map(|rest| format!("and {rest} more"));
     items.iter().take(MOST).chain(&rest).join(separator)
 }
+
+/// The provider drops old versions of TLS as Azure retires them, and the specs keep them.
+pub fn is_outdated(property: &str, value: &str, taken: &[String]) -> bool {
+    let digits = |value: &str| value.chars().filter(char::is_ascii_digit).collect::<String>();
+    let is_tls = folded(property).contains("tls") || folded(value).starts_with("tls");
+    is_tls
+        && taken.iter().map(|own| digits(own)).filter(|own| !own.is_empty()).min().is_some_and(|it| digits(value) < it)
+}

@@ -1,8 +1,11 @@
 //! Pages for the provider's website.
 
+use std::sync::LazyLock;
+
 use askama::Template;
 use heck::ToTitleCase;
 use itertools::Itertools;
+use regex::Regex;
 
 use super::configuration::Configurations;
 use crate::azurerm::schema::{Block, Companion, Field, IdArgument, IdKind, Identity, Kind, Resource};
@@ -279,7 +282,9 @@ fn article(noun: &str) -> &'static str {
 }
 
 fn sentence(text: &str) -> String {
-    let text = inline_markdown(text);
+    static MARKUP: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?i)\s*(<br ?/?>\s*)+").expect("the pattern is valid"));
+    let text = inline_markdown(MARKUP.replace_all(text, " ").replace("**", "").trim());
     if text.ends_with(['.', '?', '!']) { text } else { text + "." }
 }
 

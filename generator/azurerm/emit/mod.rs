@@ -8,7 +8,7 @@ pub mod docs;
 mod files;
 pub mod imports;
 mod resource;
-mod sample;
+pub mod sample;
 mod unit_tests;
 
 pub use files::{Destination, SERVICES, files};

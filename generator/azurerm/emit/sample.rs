@@ -110,7 +110,7 @@ impl<'a> Choice<'a> {
 }
 
 /// A value that the validator of this format takes.
-fn formatted(format: &Format) -> Option<String> {
+pub fn formatted(format: &Format) -> Option<String> {
     let text = match format {
         Format::Text | Format::Caseless | Format::Region => return None,
         Format::ResourceId => return Some(format!("/subscriptions/{SUBSCRIPTION}/resourceGroups/example")),
@@ -125,6 +125,8 @@ fn formatted(format: &Format) -> Option<String> {
         Format::Base64 => "ZXhhbXBsZQ==",
         Format::Email => "someone@example.com",
         Format::Ipv4 => "192.0.2.1",
+        Format::EdgeZone => "microsoftlosangeles1",
+        Format::Json => r#"{"key":"value"}"#,
     };
     Some(text.to_owned())
 }
@@ -236,7 +238,7 @@ impl Sample<'_> {
                 (Role::KeyUrl, KeyForm::Split { vault, vault_by, name, version }) => {
                     let Some(url) = value.as_str().and_then(KeyUrl::parse) else { continue };
                     let address =
-                        if key.vault_by_name { url.vault_name().to_owned() } else { format!("{}/", url.vault) };
+                        if key.form.has_vault_name() { url.vault_name().to_owned() } else { format!("{}/", url.vault) };
                     let vault = (*vault_by == VaultBy::Url).then_some((vault, address));
                     for (path, text) in
                         vault.into_iter().chain([(name, url.name)]).chain(version.as_ref().zip(url.version))

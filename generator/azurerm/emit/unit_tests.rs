@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::resource::Source;
 use super::sample::{Choice, put};
 use crate::azurerm::golang::ast::Expr;
-use crate::azurerm::schema::{Block, Field, Identity, Key, Kind};
+use crate::azurerm::schema::{Block, Field, Identity, Kind};
 use crate::plan::example::invent;
 use crate::spec::model::Step;
 
@@ -60,7 +60,7 @@ pub fn source(resource: &Source) -> String {
 fn sparse_replies(block: &Block, base: &[Step], replies: &mut BTreeSet<String>) {
     for field in block.fields.iter().filter(|field| field.read.is_some()) {
         let own = [base, &field.attribute.path.0].concat();
-        let of_key = field.key().into_iter().flat_map(|key| Key::paths(&key.plan)).map(|path| [base, &path.0].concat());
+        let of_key = field.key().into_iter().flat_map(|key| key.plan.fields()).map(|path| [base, &path.0].concat());
         for path in of_key.chain([own.clone()]) {
             for end in 1..=path.len() {
                 let mut reply = json!({});

@@ -125,7 +125,10 @@ pub fn apply(source: &str, mut edits: Vec<Edit>) -> String {
     for edit in edits {
         text.push_str(&source[copied..edit.range.start.max(copied)]);
         let first = text.matches('\n').count();
-        changed.push(first.saturating_sub(1)..first + edit.code.text.matches('\n').count() + 1);
+        // A line that is broken up no longer joins its neighbours in one run.
+        let breaks = edit.code.text.matches('\n').count();
+        let is_broken_up = breaks > 0 && !edit.code.text.ends_with('\n');
+        changed.push(first.saturating_sub(1)..first + breaks + 1 + usize::from(is_broken_up));
         text.push_str(&edit.code.text);
         copied = edit.range.end.max(copied);
     }
@@ -138,27 +141,27 @@ pub fn apply(source: &str, mut edits: Vec<Edit>) -> String {
 impl Node<'_> {
     /// The comment above it, on one line.
     pub fn comment(self) -> String {
-        let lines = self.source[comment_start(self)..line_start(self)].lines();
+        let lines = self.source()[comment_start(self)..line_start(self)].lines();
         lines.map(|line| line.trim_start().trim_start_matches('/').trim()).collect::<Vec<_>>().join(" ")
     }
 }
 
 fn line_start(node: Node) -> usize {
-    node.source[..node.range().start].rfind('\n').map_or(0, |at| at + 1)
+    node.source()[..node.range().start].rfind('\n').map_or(0, |at| at + 1)
 }
 
 fn comment_start(node: Node) -> usize {
-    let above = node.source[..line_start(node)].split_inclusive('\n').rev();
+    let above = node.source()[..line_start(node)].split_inclusive('\n').rev();
     line_start(node) - above.take_while(|line| line.trim_start().starts_with("//")).map(str::len).sum::<usize>()
 }
 
 fn line_end(node: Node) -> usize {
     let end = node.range().start + node.text().trim_end().len();
-    node.source[end..].find('\n').map_or(node.source.len(), |at| end + at + 1)
+    node.source()[end..].find('\n').map_or(node.source().len(), |at| end + at + 1)
 }
 
 fn depth(node: Node) -> usize {
-    node.source[line_start(node)..].bytes().take_while(|byte| *byte == b'\t').count()
+    node.source()[line_start(node)..].bytes().take_while(|byte| *byte == b'\t').count()
 }
 
 #[cfg(test)]

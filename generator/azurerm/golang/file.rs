@@ -1,14 +1,14 @@
 use std::fs;
 use std::path::Path;
 
-use miette::{IntoDiagnostic, Result, WrapErr, miette};
+use miette::{IntoDiagnostic, Result, WrapErr};
 
+use super::tree::Tree;
 use super::{Function, Import, Node};
 
 /// One parsed Go file. Broken syntax still gives a tree: see [`File::first_error`].
 pub struct File {
-    source: String,
-    tree: tree_sitter::Tree,
+    tree: Tree,
 }
 
 impl File {
@@ -18,18 +18,15 @@ impl File {
     }
 
     pub fn parse(source: String) -> Result<Self> {
-        let mut parser = tree_sitter::Parser::new();
-        parser.set_language(&tree_sitter_go::LANGUAGE.into()).into_diagnostic()?;
-        let tree = parser.parse(&source, None).ok_or_else(|| miette!("the Go parser gave up"))?;
-        Ok(Self { source, tree })
+        Ok(Self { tree: Tree::parse(source)? })
     }
 
     pub fn source(&self) -> &str {
-        &self.source
+        &self.tree.source
     }
 
     pub fn root(&self) -> Node<'_> {
-        Node::new(self.tree.root_node(), &self.source)
+        Node::root_of(&self.tree)
     }
 
     /// The first place that is not Go.

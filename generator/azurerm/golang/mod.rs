@@ -10,6 +10,7 @@ mod flow;
 mod layout;
 mod node;
 mod scope;
+mod tree;
 pub mod types;
 
 pub use declarations::{Field, Function, Import, TypeRef};

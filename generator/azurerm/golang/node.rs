@@ -1,29 +1,40 @@
 use std::ops::Range;
 
+use super::tree::{Entry, Tree};
+
 /// A syntax node together with its source.
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
-    raw: tree_sitter::Node<'a>,
-    pub(super) source: &'a str,
+    tree: &'a Tree,
+    index: usize,
 }
 
 impl PartialEq for Node<'_> {
     fn eq(&self, other: &Self) -> bool {
-        self.raw == other.raw
+        std::ptr::eq(self.tree, other.tree) && self.index == other.index
     }
 }
 
 impl<'a> Node<'a> {
-    pub(super) fn new(raw: tree_sitter::Node<'a>, source: &'a str) -> Self {
-        Self { raw, source }
+    pub(super) fn root_of(tree: &'a Tree) -> Self {
+        Self { tree, index: 0 }
     }
 
-    fn wrap(self, raw: tree_sitter::Node<'a>) -> Self {
-        Self { raw, ..self }
+    fn to(self, index: usize) -> Self {
+        Self { index, ..self }
+    }
+
+    fn own(self) -> &'a Entry {
+        &self.tree.entries[self.index]
+    }
+
+    /// That of its whole file.
+    pub(super) fn source(self) -> &'a str {
+        &self.tree.source
     }
 
     pub fn kind(self) -> &'a str {
-        self.raw.kind()
+        self.own().kind()
     }
 
     pub fn is(self, kind: &str) -> bool {
@@ -31,12 +42,12 @@ impl<'a> Node<'a> {
     }
 
     pub fn text(self) -> &'a str {
-        self.source.get(self.range()).unwrap_or_default()
+        self.source().get(self.range()).unwrap_or_default()
     }
 
     /// In bytes.
     pub fn range(self) -> Range<usize> {
-        self.raw.byte_range()
+        self.own().bytes()
     }
 
     /// Whether another node of its file is this one, or lies inside it.
@@ -46,29 +57,30 @@ impl<'a> Node<'a> {
 
     /// The smallest node inside it that spans these bytes.
     pub fn at(self, bytes: Range<usize>) -> Option<Self> {
-        self.raw.named_descendant_for_byte_range(bytes.start, bytes.end).map(|raw| self.wrap(raw))
+        let spans = |node: &Self| node.range().start <= bytes.start && bytes.end <= node.range().end;
+        std::iter::successors(Some(self).filter(spans), |outer| outer.children().find(spans)).last()
     }
 
     /// Counted from 1.
     pub fn line(self) -> usize {
-        self.raw.start_position().row + 1
+        self.own().line()
     }
 
     pub(super) fn has_error(self) -> bool {
-        self.raw.has_error()
+        self.own().has_error
     }
 
     pub fn field(self, name: &str) -> Option<Self> {
-        self.raw.child_by_field_name(name).map(|raw| self.wrap(raw))
+        self.parts().find(|part| part.own().field() == name)
     }
 
     /// Every child with this field name, as for the names in `a, b int`.
     pub fn fields(self, name: &str) -> Vec<Self> {
-        self.raw.children_by_field_name(name, &mut self.raw.walk()).map(|raw| self.wrap(raw)).collect()
+        self.parts().filter(|part| part.own().field() == name).collect()
     }
 
     pub fn parent(self) -> Option<Self> {
-        self.raw.parent().map(|raw| self.wrap(raw))
+        (self.index > 0).then(|| self.to(self.own().parent()))
     }
 
     /// This node and those around it, from the innermost out.
@@ -78,26 +90,18 @@ impl<'a> Node<'a> {
 
     /// Without punctuation, keywords and comments.
     pub fn children(self) -> impl Iterator<Item = Self> {
-        let mut cursor = self.raw.walk();
-        let first = cursor.goto_first_child().then(|| cursor.node());
-        let all = std::iter::successors(first, move |_| cursor.goto_next_sibling().then(|| cursor.node()));
-        all.filter(is_meaningful).map(move |raw| self.wrap(raw))
+        self.parts().filter(|part| part.own().is_named)
+    }
+
+    /// Its children, and the operators among them.
+    fn parts(self) -> impl Iterator<Item = Self> {
+        let inside = move |index: usize| (index < self.own().end()).then(|| self.to(index));
+        std::iter::successors(inside(self.index + 1), move |earlier| inside(earlier.own().end()))
     }
 
     /// This node and all below it, in source order, without punctuation, keywords and comments.
     pub fn descendants(self) -> impl Iterator<Item = Self> {
-        let mut cursor = self.raw.walk();
-        let all = std::iter::successors(Some(self.raw), move |_| {
-            if !cursor.goto_first_child() {
-                while !cursor.goto_next_sibling() {
-                    if !cursor.goto_parent() {
-                        return None;
-                    }
-                }
-            }
-            Some(cursor.node())
-        });
-        all.filter(is_meaningful).map(move |raw| self.wrap(raw))
+        (self.index..self.own().end()).map(move |index| self.to(index)).filter(|node| node.own().is_named)
     }
 
     /// The expression inside any `&`, `*` and parentheses.
@@ -146,8 +150,4 @@ impl<'a> Node<'a> {
         let side = move |name| assigns.then(|| self.field(name)).flatten().into_iter().flat_map(Self::children);
         side("left").zip(side("right"))
     }
-}
-
-fn is_meaningful(node: &tree_sitter::Node) -> bool {
-    node.is_named() && (node.is_error() || !node.is_extra())
 }

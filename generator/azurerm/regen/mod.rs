@@ -18,7 +18,7 @@ use serde::Deserialize;
 
 use self::names::Names;
 pub use self::provider::Provider;
-use self::relatives::Relatives;
+pub use self::relatives::Relatives;
 use self::service::Service;
 use self::wiring::Wiring;
 use crate::azurerm::emit::code::Package;

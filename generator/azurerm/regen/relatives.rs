@@ -2,6 +2,7 @@
 //! the name of its parent's argument, and the ancestor that it locks.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::fs;
 use std::hash::Hash;
 use std::iter::successors;
@@ -61,6 +62,11 @@ impl<'a> Relatives<'a> {
         let entries = fs::read_dir(root.join(PAGES)).into_iter().flatten().flatten();
         let files = entries.filter_map(|entry| entry.file_name().into_string().ok()).sorted();
         Self { provider, pages: files.filter_map(page).collect() }
+    }
+
+    /// The names of the hand-written resources of each type.
+    pub fn by_type(self) -> HashMap<TypeName, Vec<String>> {
+        self.pages.into_iter().map(|page| (page.type_name, page.name)).into_group_map()
     }
 
     pub fn service(&self, type_name: &TypeName) -> Option<&str> {

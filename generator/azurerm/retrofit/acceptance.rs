@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use super::{Added, Patch, Refusal, folder_of};
 use crate::azurerm::emit::configuration::{identity_block, reference};
 use crate::azurerm::emit::imports;
+use crate::azurerm::emit::sample::formatted;
 use crate::azurerm::golang::{Edit, File, Function, Node, apply};
 use crate::azurerm::schema::{Field, Kind};
 use crate::knowledge::KeyVersion;
@@ -102,19 +103,20 @@ impl Tests {
         call.ok_or_else(|| Refusal::NoPlainConfiguration(self.path.clone()))
     }
 
-    /// Its path, and its text with a test of what was added. `has_identity` says that the resource takes one.
+    /// Its path, and its text with a test of what was added, and of what that needs. `has_identity` says that the resource takes one.
     pub fn with(
         &self,
         patch: &Patch,
         added: &Added,
-        sample: &Body,
+        (sample, needed): (&Body, &[Body]),
         has_identity: bool,
     ) -> Result<(String, String), Refusal> {
         let others = package_tests(patch, &self.path);
         let found = self.configurations().find_map(|(base, origin)| {
             let (before, rest) = base.node.text().split_once(&self.header)?;
             let (body, after) = rest.split_once("\n}\n")?;
-            let body = configure(body, added, sample, has_identity)?;
+            let body = needed.iter().try_fold(body.to_owned(), |body, needed| set(&body, &[], needed))?;
+            let body = configure(&body, added, sample, has_identity)?;
             let stem = format!("T{}_", origin.test.get(1..)?.split('_').next()?);
             let receiver = base.receiver_type()?;
             let is_free = |name: &String| {
@@ -222,10 +224,17 @@ impl<'a> Origin<'a> {
         let (runner, given) = setup.pop()?.children().next()?.call()?;
         let [_, variable, steps] = given[..] else { return None };
         let applied = format!("{}.{}", variable.text(), configuration.name);
-        let call = steps.descendants().find(|node| node.call().is_some_and(|(callee, _)| callee.text() == applied))?;
+        let passing =
+            steps.field("body")?.children().filter(|step| step.entries().all(|(key, _)| key.text() != "ExpectError"));
+        let call = passing
+            .flat_map(Node::descendants)
+            .find(|node| node.call().is_some_and(|(callee, _)| callee.text() == applied))?;
         let is_used = |name: Node| {
             let places = setup.iter().chain([&runner, &call]).flat_map(|node| node.descendants());
-            places.filter(|node| node.text() == name.text() && node.is("identifier")).count() > 1
+            let is_assigned = |node: Node| {
+                node.parent().is_some_and(|list| list.parent().and_then(|it| it.field("left")) == Some(list))
+            };
+            places.filter(|node| node.text() == name.text() && node.is("identifier")).any(|node| !is_assigned(node))
         };
         let mut declared = setup.iter().filter_map(|statement| statement.field("left")).flat_map(Node::children);
         let is_plain = ["data.ResourceTest", "data.ResourceSequentialTest"].contains(&runner.text())
@@ -325,6 +334,7 @@ pub fn sample(plan: &ResourcePlan, field: &Field) -> Body {
         (_, Some(Value::Bool(default)), _) => json!(!default),
         (Kind::List(_), _, Some(choice)) => json!([choice]),
         (Kind::Scalar(_), _, Some(choice)) => json!(choice),
+        (Kind::Scalar(_), ..) if let Some(text) = formatted(&field.format) => json!(text),
         _ => Some(invent::value(plan, &field.attribute)).filter(|value| *value != 0).unwrap_or(json!(1)),
     };
     body.set(field.name(), hcl::literal(&value));

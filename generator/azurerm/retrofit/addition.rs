@@ -10,7 +10,7 @@ use super::parts::Parts;
 use super::placement::Placement;
 use super::service::Spot;
 use super::shape::Shape;
-use super::{Added, Change, Changed, Refusal, calls, receiving, sending};
+use super::{Added, Change, Changed, Refusal, calls, hashing, receiving, sending};
 use crate::azurerm::emit::code::{model, schema};
 use crate::azurerm::golang::Edit;
 use crate::azurerm::golang::ast::ret;
@@ -62,6 +62,10 @@ pub fn add_to<'a>(job: &Job<'a>, parts: &Parts<'a>, wanted: &Wanted) -> Result<C
     let block = parts.root(job).descend(job, &wanted.block).ok_or_else(|| Refusal::NoBlock(wanted.block.join(".")))?;
     let placements = Placement::all(job, parts, block, &shape)?;
     let mut notes = shape.settle(job, &placements)?;
+    let (quoted, lines) =
+        (format!("`{}`", shape.field.name()), placements[0].block.maps.iter().flat_map(|it| it.node.text().lines()));
+    let comments = lines.filter_map(|line| line.trim().strip_prefix("//")).filter(|comment| comment.contains(&quoted));
+    notes.extend(comments.map(|comment| format!("a comment in the schema has to be checked: {}", comment.trim())));
 
     let (mut edits, mut maps, mut models, mut changed) = (Edits::default(), Vec::new(), Vec::new(), Vec::new());
     let mut sent = Vec::new();
@@ -89,6 +93,7 @@ pub fn add_to<'a>(job: &Job<'a>, parts: &Parts<'a>, wanted: &Wanted) -> Result<C
             edits.declare_after(typed.definition, entry::models(&field));
             models.push(typed.definition);
         }
+        hashing::extend(block, &field, &mut sent, &mut edits)?;
         sending::emit(job, &shape, placement, &mut sent, &mut edits)?;
         receiving::emit(job, &shape, placement, &mut sent, &mut edits)?;
         let added = Added::Field {
@@ -105,8 +110,9 @@ pub fn add_to<'a>(job: &Job<'a>, parts: &Parts<'a>, wanted: &Wanted) -> Result<C
         });
     }
     let others = placements[1..].iter().filter(|it| !it.is_data_source || it.name != parts.name);
-    let others =
-        others.map(|it| std::iter::once(it.name).chain(it.block.address.iter().copied()).join(".")).collect_vec();
+    let others = others
+        .map(|it| it.is_data_source.then_some("data").iter().chain([&it.name]).chain(&it.block.address).join("."));
+    let others = others.collect_vec();
     notes.extend(
         (!others.is_empty()).then(|| format!("the code is shared, so these get it too: {}", others.join(", "))),
     );

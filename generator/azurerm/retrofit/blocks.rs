@@ -25,6 +25,8 @@ pub struct Block<'a> {
     /// Each member's schema, with the names that lead to it from here.
     entries: Vec<(Vec<&'a str>, Spot<'a>)>,
     pub model: Option<Model<'a>>,
+    /// The service's own hash functions of the sets around its members, each with the length of that set's address.
+    pub hashers: Vec<(Spot<'a>, usize)>,
 }
 
 /// A struct that holds a configuration, or one of its blocks.
@@ -110,7 +112,7 @@ impl<'a> Block<'a> {
     pub fn root(job: &Job<'a>, functions: Vec<Spot<'a>>, model: Option<Model<'a>>) -> Self {
         let entries = functions.iter().flat_map(|function| Found::in_code(job, *function).entries().collect_vec());
         let maps = functions.first().and_then(|first| first_map(job, *first)).into_iter().collect();
-        Self { address: Vec::new(), singles: 0, maps, entries: entries.collect(), model }
+        Self { address: Vec::new(), singles: 0, maps, entries: entries.collect(), model, hashers: Vec::new() }
     }
 
     pub fn names(&self) -> impl Iterator<Item = &'a str> {
@@ -144,7 +146,10 @@ impl<'a> Block<'a> {
         let model = self.model.as_ref().and_then(|model| {
             Model::of(job, job.written_type(model.definition.to(model.member(name)?.type_node))?.item()?)
         });
+        let hashers = definitions.iter().filter_map(|it| member(*it, "Set"));
+        let hashers = hashers.filter_map(|it| job.callee(it).or(it.node.is("func_literal").then_some(it)));
         (!maps.is_empty()).then(|| Self {
+            hashers: self.hashers.iter().copied().chain(hashers.map(|it| (it, self.address.len() + 1))).collect(),
             address: self.address.iter().copied().chain([name]).collect(),
             singles: self.singles + usize::from(is_single),
             maps,

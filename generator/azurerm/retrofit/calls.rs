@@ -43,18 +43,14 @@ pub fn reach<'a>(job: &Job<'a>, start: Spot<'a>, avoided: &[Spot<'a>]) -> Vec<Re
     reached
 }
 
-/// Who uses some declarations.
-#[derive(Default)]
-pub struct Users<'a> {
-    /// The resources and the data sources.
-    pub owners: Vec<Parts<'a>>,
-    /// The folder and the name of what lies on the way to them, and other services could use too.
-    pub exported: Vec<(&'a str, &'a str)>,
-}
-
-/// `places` lie in functions or in types.
-pub fn users<'a>(job: &Job<'a>, places: impl IntoIterator<Item = Spot<'a>>) -> Users<'a> {
-    let (mut users, mut seen, mut pending) = (Users::default(), Vec::new(), Vec::from_iter(places));
+/// The resources and the data sources of any service that use `places`, which lie in functions or in types.
+pub fn users<'a>(job: &Job<'a>, places: impl IntoIterator<Item = Spot<'a>>) -> Vec<Parts<'a>> {
+    let (mut users, mut seen, mut pending) = (Vec::new(), Vec::new(), Vec::from_iter(places));
+    let mut add = |owner: Parts<'a>| {
+        if !users.iter().any(|other| owner.is(other)) {
+            users.push(owner);
+        }
+    };
     while let Some(place) = pending.pop() {
         let declared =
             place.node.ancestors().find(|node| node.is("type_spec")).map_or(place.declaration(), |it| place.to(it));
@@ -62,24 +58,22 @@ pub fn users<'a>(job: &Job<'a>, places: impl IntoIterator<Item = Spot<'a>>) -> U
             continue;
         };
         seen.push(declared);
+        let folder = declared.source.folder();
         let receiver =
             declared.node.field("receiver").and_then(|list| list.descendants().find(|it| it.is("type_identifier")));
         if let Some(receiver) = receiver.filter(|_| INTERFACE.contains(&name)) {
-            match typed_owner(job, receiver.text()) {
-                Some(owner) => users.add(owner),
+            match typed_owner(job, folder, receiver.text()) {
+                Some(owner) => add(owner),
                 // It may be embedded in resources.
-                None => pending.extend(job.service.definition(declared.source.folder(), receiver.text())),
+                None => pending.extend(job.service.definition(folder, receiver.text())),
             }
             continue;
         }
-        if let Some(owner) = declared.node.is("type_spec").then(|| typed_owner(job, name)).flatten() {
-            users.add(owner);
+        if let Some(owner) = declared.node.is("type_spec").then(|| typed_owner(job, folder, name)).flatten() {
+            add(owner);
             continue;
         }
-        if receiver.is_none() && name.starts_with(char::is_uppercase) {
-            users.exported.push((declared.source.folder(), name));
-        }
-        for mention in job.service.mentions(name) {
+        for mention in job.service.mentions(folder, name) {
             let whole =
                 mention.node.parent().filter(|parent| parent.is("selector_expression") || parent.is("qualified_type"));
             let whole = mention.to(whole.unwrap_or(mention.node));
@@ -89,21 +83,13 @@ pub fn users<'a>(job: &Job<'a>, places: impl IntoIterator<Item = Spot<'a>>) -> U
             };
             if meant.is_some_and(|meant| declared.holds(meant)) {
                 match registered(mention) {
-                    Some(owner) => users.add(owner),
+                    Some(owner) => add(owner),
                     None => pending.push(mention),
                 }
             }
         }
     }
     users
-}
-
-impl<'a> Users<'a> {
-    fn add(&mut self, owner: Parts<'a>) {
-        if !self.owners.iter().any(|other| other.style == owner.style) {
-            self.owners.push(owner);
-        }
-    }
 }
 
 /// The data source with the resource's name, if the service has one.
@@ -114,9 +100,9 @@ pub fn data_source<'a>(job: &Job<'a>) -> Option<Parts<'a>> {
     let mut owners =
         functions.filter(|(_, function)| function.node.text().contains(&quoted)).flat_map(|(source, function)| {
             match function.name {
-                "ResourceType" => {
-                    Vec::from_iter(function.receiver_type().and_then(|receiver| typed_owner(job, receiver)))
-                }
+                "ResourceType" => Vec::from_iter(
+                    function.receiver_type().and_then(|receiver| typed_owner(job, source.folder(), receiver)),
+                ),
                 "SupportedDataSources" => {
                     Spot { source, node: function.node }.descendants().filter_map(registered).collect()
                 }
@@ -126,13 +112,13 @@ pub fn data_source<'a>(job: &Job<'a>) -> Option<Parts<'a>> {
     owners.find(|owner| owner.is_data_source && owner.name == job.resource.name)
 }
 
-fn typed_owner<'a>(job: &Job<'a>, type_name: &'a str) -> Option<Parts<'a>> {
-    let (source, method) = job.service.function(&job.service.folder, Some(type_name), "ResourceType")?;
+fn typed_owner<'a>(job: &Job<'a>, folder: &'a str, type_name: &'a str) -> Option<Parts<'a>> {
+    let (source, method) = job.service.function(folder, Some(type_name), "ResourceType")?;
     let returned = method.statements().pop()?.children().next()?.children().next()?;
     let constant = || source.file()?.values().find(|(name, ..)| *name == returned.text())?.2.string();
     let name = returned.string().or_else(constant).unwrap_or(type_name);
-    let creates = job.method(&super::typing::Ty::Own(&job.service.folder, type_name), "Create").is_some();
-    Some(Parts::new(name, Style::Typed { type_name: type_name.to_owned() }, !creates))
+    let creates = job.method(&super::typing::Ty::Own(folder, type_name), "Create").is_some();
+    Some(Parts::new(name, folder, Style::Typed { type_name: type_name.to_owned() }, !creates))
 }
 
 /// The untyped resource or data source whose function a registration calls here.
@@ -141,5 +127,6 @@ fn registered<'a>(function: Spot<'a>) -> Option<Parts<'a>> {
     let list = function.declaration().node.field("name")?.text();
     let holder = call.ancestors().find(|node| node.is("keyed_element") || node.is("assignment_statement"))?;
     let name = holder.descendants().find_map(Node::string).filter(|_| list.starts_with("Supported"))?;
-    Some(Parts::new(name, Style::Untyped { function: function.node.text().to_owned() }, list == "SupportedDataSources"))
+    let style = Style::Untyped { function: function.node.text().to_owned() };
+    Some(Parts::new(name, function.source.folder(), style, list == "SupportedDataSources"))
 }

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::azurerm::emit::code::{self, Package, Style, expand, flatten, model, schema, select, stored, untyped};
 use crate::azurerm::golang::ast::*;
-use crate::azurerm::schema::{Field, Kind, Scalar};
+use crate::azurerm::schema::{Field, Format, Kind, Scalar};
 use crate::azurerm::sdk::{GoType, Hop, Models, leaf};
 
 /// What the provider has users say by leaving an argument out.
@@ -34,6 +34,28 @@ pub fn omits_none(models: &Models, field: &Field) -> bool {
     has_none
         && matches!(field.kind, Kind::Scalar(Scalar::String))
         && !field.choices().iter().any(|it| it.eq_ignore_ascii_case(NONE))
+}
+
+/// Whether its default is not what Terraform reads an unset value as.
+pub fn has_telling_default(field: &Field) -> bool {
+    field.default().is_some_and(|it| it != false && it != "" && it.as_f64() != Some(0.0))
+}
+
+fn is_any(go_type: &GoType) -> bool {
+    go_type.is_builtin("interface{}")
+}
+
+/// Reads the JSON in `input` into `output`. The schema has checked it, so only an empty one gives `absent`.
+fn decode(package: &Package, go_type: &GoType, absent: Expr) -> Code {
+    let bytes = call!(Type::named("byte").slice(), var("input"));
+    code![
+        Stmt::Var("output".to_owned(), package.type_of(go_type.value())),
+        if_err(call!("json.Unmarshal", bytes, var("output").address()), ret!(absent)),
+    ]
+}
+
+fn address(go_type: &GoType, variable: Expr) -> Expr {
+    if go_type.is_pointer() { variable.address() } else { variable }
 }
 
 impl Conversion {
@@ -78,12 +100,20 @@ impl Conversion {
         }
     }
 
-    /// For what takes more than a conversion: an object around the value, `None`, or an enum for a flag.
+    /// For what takes more than a conversion: an object around the value, `None`, an enum for a flag, or any JSON.
     fn own_expander(&self, package: &Package) -> Option<Func> {
         let (field, input, route) = (&self.field, var("input"), self.field.write.as_deref()?);
         let (outer, go_type) = (&route.first()?.go_type, leaf(route));
         let constant = |text| stored(go_type, package.text(go_type, text));
-        let converted = expand::converted(package, field, go_type, input.clone(), false);
+        let is_json = field.format == Format::Json;
+        let (prepare, converted) = match go_type {
+            _ if is_json => (decode(package, go_type, package.zero(outer)), address(go_type, var("output"))),
+            GoType::Pointer(_) if is_any(go_type) => {
+                (Code::default(), call!(Expr::from("pointer.To").at(Type::any()), &input))
+            }
+            _ if is_any(go_type) => (Code::default(), input.clone()),
+            _ => (Code::default(), expand::converted(package, field, go_type, input.clone(), false)),
+        };
         let is_empty = input.is(if matches!(field.kind, Kind::Scalar(Scalar::Int | Scalar::Float)) {
             number(0)
         } else {
@@ -92,7 +122,7 @@ impl Conversion {
         let (special, usual) = match (&field.kind, positions(package.models, go_type)) {
             (Kind::Scalar(Scalar::Bool), Some([off, on])) => (Some((input, constant(on))), constant(off)),
             _ if omits_none(package.models, field) => (Some((is_empty.clone(), constant(NONE))), converted),
-            _ if route.len() > 1 => (None, converted),
+            _ if route.len() > 1 || is_any(go_type) || is_json => (None, converted),
             _ => return None,
         };
         let wrap = |value: Expr| {
@@ -105,9 +135,10 @@ impl Conversion {
         };
         let early = match special {
             Some((condition, value)) => Some(if_then(condition, ret!(wrap(value)))),
+            None if is_json => None,
             None => (!field.is_always_sent()).then(|| if_then(is_empty, ret!(package.zero(outer)))),
         };
-        let body = code![early, Stmt::Blank, ret!(wrap(usual))];
+        let body = code![early, prepare, Stmt::Blank, ret!(wrap(usual))];
         let (parameters, result) = (vec![("input", model::type_of(field))], Some(package.type_of(outer)));
         Some(Func { name: self.function_name("expand"), parameters, result, fails: false, body })
     }
@@ -129,11 +160,13 @@ impl Conversion {
         let silent = Value::from(matches!(field.kind, Kind::Negated));
         let default = field.default().filter(|it| go_type.is_pointer() && *it != silent && it.as_f64() != Some(0.0));
         let has_none = omits_none(package.models, field);
-        if route.len() == 1 && default.is_none() && !has_none {
+        let is_json = field.format == Format::Json;
+        if route.len() == 1 && default.is_none() && !has_none && !is_any(go_type) && !is_json {
             return None;
         }
         let held = select(&input, &route[1..]);
-        let pointers = (0..route.len()).filter(|index| route[*index].go_type.is_pointer());
+        let pointers = (0..route.len())
+            .filter(|index| route[*index].go_type.is_pointer() || (is_json && index + 1 == route.len()));
         let is_absent = pointers.map(|index| select(&input, &route[1..=index]).is("nil"));
         let value = if go_type.is_pointer() { held.pointee() } else { held };
         let is_none = has_none.then(|| value.is(package.text(go_type, NONE)));
@@ -144,15 +177,24 @@ impl Conversion {
             (None, _) => string(""),
         };
         let present = match &field.kind {
-            Kind::Scalar(scalar) => package.receive(go_type.value(), *scalar, value),
-            Kind::Negated => !value,
-            _ => call!("location.Normalize", value),
+            _ if is_json => code![
+                Code::checked("encoded", call!("json.Marshal", value), ret!(&absent)),
+                Stmt::Blank,
+                ret!(call!("string", var("encoded"))),
+            ],
+            Kind::Scalar(scalar) if is_any(go_type) => {
+                // JSON has one kind of number.
+                let decoded = GoType::parse(if *scalar == Scalar::Int { "float64" } else { scalar.go_type() });
+                let asserted = define(&["v", "ok"], value.assert(package.type_of(&decoded)));
+                let found = ret!(package.receive(&decoded, *scalar, var("v")));
+                code![if_let(Some(asserted), var("ok"), found), Stmt::Blank, ret!(&absent)]
+            }
+            Kind::Scalar(scalar) => ret!(package.receive(go_type.value(), *scalar, value)).into(),
+            Kind::Negated => ret!(!value).into(),
+            _ => ret!(call!("location.Normalize", value)).into(),
         };
-        let body = code![
-            any(is_absent.chain(is_none)).map(|is_absent| if_then(is_absent, ret!(absent))),
-            Stmt::Blank,
-            ret!(present)
-        ];
+        let early = any(is_absent.chain(is_none)).map(|is_absent| code![if_then(is_absent, ret!(absent)), Stmt::Blank]);
+        let body = code![early, present];
         let (parameters, result) = (vec![("input", package.type_of(outer))], Some(model::type_of(field)));
         Some(Func { name: self.function_name("flatten"), parameters, result, fails: false, body })
     }

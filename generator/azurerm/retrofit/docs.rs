@@ -16,7 +16,7 @@ const ATTRIBUTES: &str = "## Attribute";
 /// A list of values in backquotes, with the phrase for a single one.
 static VALUES: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(
-        r"((?:The only|Only) (?:\w+ ){0,2}value (?:\w+ ){0,3}is )?`[^`]+`(?:(?:, and |, or |, ?| and | or )`[^`]+`)*",
+        r"((?:The only|Only|The possible|Possible) (?:\w+ ){0,2}value (?:\w+ ){0,3}is )?`[^`]+`(?:(?:, and |, or |, ?| and | or )`[^`]+`)*",
     )
     .expect("valid")
 });
@@ -26,7 +26,10 @@ static ABOUT_SETTING: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?i)\s(changing this|defaults? |possible |valid |allowed |accepted |the only |must be |required |conflicts ).*").expect("valid")
 });
 
-/// A page, as the paragraphs between its blank lines.
+/// Ends an item that the next follows with no blank line between them. No page has this character.
+const TIGHT: &str = "\0";
+
+/// A page, as its paragraphs and the items of its lists.
 pub struct Page(Vec<String>);
 
 pub fn path(name: &str, is_data_source: bool) -> String {
@@ -39,11 +42,15 @@ pub fn path(name: &str, is_data_source: bool) -> String {
 
 impl Page {
     pub fn new(text: &str) -> Self {
-        Self(text.split("\n\n").map(str::to_owned).collect())
+        let parted = text.split("\n\n").map(|paragraph| match paragraph.starts_with("* `") {
+            true => paragraph.replace("\n* `", &format!("{TIGHT}\n\n* `")),
+            false => paragraph.to_owned(),
+        });
+        Self(parted.collect_vec().iter().flat_map(|text| text.split("\n\n")).map(str::to_owned).collect())
     }
 
     pub fn text(&self) -> String {
-        self.0.join("\n\n")
+        self.0.join("\n\n").replace(&format!("{TIGHT}\n\n"), "\n").replace(TIGHT, "")
     }
 
     /// `None` if the page lacks the usual sections.
@@ -104,7 +111,8 @@ impl Page {
     /// What an argument means, without what concerns setting it.
     pub fn meaning(&self, address: &[&str]) -> Option<String> {
         let (_, text) = self.0[self.described(address)?].lines().next()?.split_once(" - ")?;
-        let text = text.trim_start_matches("(Required)").trim_start_matches("(Optional)").trim();
+        let text =
+            text.trim_end_matches(TIGHT).trim_start_matches("(Required)").trim_start_matches("(Optional)").trim();
         let (first, rest) = text.split_at(text.find(". ").map_or(text.len(), |at| at + 1));
         Some(format!("{first}{}", ABOUT_SETTING.replace(rest, "")))
     }
@@ -159,6 +167,8 @@ impl Page {
     fn add_field(&mut self, heading: &str, block: Option<&str>, field: &Field) -> Option<()> {
         let exported = heading == ATTRIBUTES;
         if let Some(name) = block.filter(|_| exported && self.items(heading, block).is_none()) {
+            // Alone, it would pass for all that a block has which the page doesn't describe.
+            self.items(ARGUMENTS, block)?;
             self.add_block(heading, name, &[])?;
         }
         let items = self.items(heading, block)?;

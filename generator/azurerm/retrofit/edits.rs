@@ -96,7 +96,8 @@ impl<'a> Edits<'a> {
             let (source, unparsable) = (edits[0].0, || Refusal::Syntax(path.clone()));
             let original = source.file().ok_or_else(unparsable)?;
             let edits = edits.into_iter().map(|(_, edit)| edit).collect_vec();
-            let needed = needed_imports(path, original, &edits, &job.package(source).import)?;
+            let sdk = job.sdk.packages().map(|id| job.package_of(id, source).import).collect_vec();
+            let needed = needed_imports(path, original, &edits, &sdk)?;
             let text =
                 imports::adjust(original, apply(original.source(), edits), &needed).map_err(Refusal::Unreadable)?;
             let file = File::parse(text).ok().filter(|file| file.first_error().is_none()).ok_or_else(unparsable)?;
@@ -122,18 +123,18 @@ fn is_adjacent(first: Node, second: Node) -> bool {
     first.line() + first.text().trim_end().matches('\n').count() + 1 == second.line()
 }
 
-fn is_taken(service: &Service, folder: &str, name: &str) -> bool {
+fn is_taken(service: &Service<'_>, folder: &str, name: &str) -> bool {
     service.function(folder, None, name).is_some() || service.definition(folder, name).is_some()
 }
 
 /// The packages that the edits name. Fails if a variable or another import has such a name where it is needed.
-fn needed_imports(path: &str, file: &File, edits: &[Edit], sdk: &Import) -> Result<Vec<Import>, Refusal> {
+fn needed_imports(path: &str, file: &File, edits: &[Edit], sdk: &[Import]) -> Result<Vec<Import>, Refusal> {
     // The provider's own `validation` only hands on the plugin SDK's.
     let is_same = |a: &str, b: &str| a == b || [a, b].iter().all(|path| path.ends_with("/validation"));
     let mut needed = Vec::new();
     for edit in edits {
         let names = edit.packages().iter().map(String::as_str).collect();
-        for import in imports::resolve(&names, std::slice::from_ref(sdk)) {
+        for import in imports::resolve(&names, sdk) {
             let is_another =
                 file.imports().any(|other| other.name == import.name && !is_same(other.path, &import.path));
             if is_another || is_variable_at(file.root(), edit.offset(), &import.name) {

@@ -10,8 +10,8 @@ use super::parts::{Parts, Phase};
 use super::requests::{Write, is_allocation};
 use super::service::Spot;
 use super::ways::{Way, Ways};
-use crate::azurerm::golang::{Node, declaration, initial_value};
-use crate::azurerm::sdk::{GoType, Route};
+use crate::azurerm::golang::{Node, declaration, declares, initial_value};
+use crate::azurerm::sdk::Route;
 
 #[derive(Clone)]
 pub struct Expansion<'a> {
@@ -19,12 +19,10 @@ pub struct Expansion<'a> {
     pub at: Spot<'a>,
     pub via: Vec<Spot<'a>>,
     pub holder: Holder,
-    /// The struct that has the property.
-    pub owner: GoType,
+    /// From the struct that the code fills to the one that has the property.
+    pub way: Way,
     /// `None` in a literal.
     pub target: Option<Target<'a>>,
-    /// How many fields lie between the struct that the code fills and the owner.
-    distance: usize,
 }
 
 /// What a statement assigns to.
@@ -55,7 +53,9 @@ pub fn find<'a>(
         if uses.is_empty() { Vec::new() } else { Search { job, reached, ways, uses }.run(is_always_sent) }
     });
     // A function that fills the struct itself comes before one that reaches into it for a member or two.
-    all.min_set_by_key(|it| (it.distance, it.target.as_ref().is_some_and(|target| target.route.len() > it.distance)))
+    all.min_set_by_key(|it| {
+        (it.way.route.len(), it.target.as_ref().is_some_and(|target| target.route.len() > it.way.route.len()))
+    })
 }
 
 impl<'a> Expansion<'a> {
@@ -76,6 +76,9 @@ impl<'a> Expansion<'a> {
         let function = write.statement.declaration();
         let Some(start) = self.via.iter().chain([&self.at]).find(|it| function.holds(**it)) else { return true };
         let Some(statement) = start.node.statements_around().next() else { return true };
+        if statement.range().start >= write.statement.node.range().end {
+            return false;
+        }
         let names = |node: Node<'a>| node.descendants().filter(|it| it.is("identifier")).map(Node::text);
         // A variable may point into another.
         let roots = |node: Node<'a>| {
@@ -128,28 +131,35 @@ impl<'a> Search<'_, 'a> {
         let literals = self.reached.function.descendants().filter(|at| at.node.is("literal_value"));
         let literals = literals.filter(|at| at.node.entries().next().is_some() && !is_allocation(at.node));
         let literals = literals
-            .filter_map(|at| self.in_literal(at, self.ways.of_type(&self.job.type_of(at)?)?, is_always_sent))
+            .filter_map(|at| self.in_literal(at, &self.ways.of_value(self.job, at)?, is_always_sent))
             .collect_vec();
         let assignments = self.reached.function.descendants().filter(|at| at.node.is("assignment_statement"));
         let assignments = assignments
             .flat_map(|at| at.node.field("left").into_iter().flat_map(Node::children).map(move |target| (at, target)));
         let assignments = assignments.filter_map(|(at, target)| {
             let (assigned, _) = target.selector()?;
-            self.after_assignment(at, assigned, self.ways.of_type(&self.job.type_of(at.to(assigned))?)?)
+            self.after_assignment(at, assigned, &self.ways.of_value(self.job, at.to(assigned))?)
         });
         // One place for each struct that is filled: the least nested, and of those the last.
-        let struct_of = |it: &Expansion| {
+        let struct_of = |it: &Expansion<'a>| {
             it.target.as_ref().map(|to| {
+                let declared = |name: Node<'a>| {
+                    Some(it.at.node)
+                        .filter(|own| declares(*own, name.text()))
+                        .or_else(|| declaration(name, name.text()))
+                };
                 (
-                    to.base.text().to_owned(),
-                    to.route.len() - it.distance,
-                    to.base.root().and_then(|it| declaration(it, it.text())).map(Node::range),
+                    to.base.text(),
+                    to.route.len() - it.way.route.len(),
+                    to.base.root().and_then(declared).map(Node::range),
                 )
             })
         };
-        let (near, far): (Vec<_>, Vec<_>) = literals.into_iter().partition(|it| it.distance == 0);
-        let others =
-            far.into_iter().chain(assignments).filter(|it| near.iter().all(|literal| literal.owner != it.owner));
+        let (near, far): (Vec<_>, Vec<_>) = literals.into_iter().partition(|it| it.way.route.is_empty());
+        let others = far
+            .into_iter()
+            .chain(assignments)
+            .filter(|it| near.iter().all(|literal| literal.way.owner != it.way.owner));
         let best = others.into_group_map_by(struct_of).into_values().filter_map(|group| {
             group
                 .into_iter()
@@ -160,14 +170,7 @@ impl<'a> Search<'_, 'a> {
     }
 
     fn expansion(&self, at: Spot<'a>, holder: Holder, way: &Way, target: Option<Target<'a>>) -> Expansion<'a> {
-        Expansion {
-            at,
-            via: self.reached.via.clone(),
-            holder,
-            owner: way.owner.clone(),
-            target,
-            distance: way.route.len(),
-        }
+        Expansion { at, via: self.reached.via.clone(), holder, way: way.clone(), target }
     }
 
     fn in_literal(&self, braces: Spot<'a>, way: &Way, is_always_sent: bool) -> Option<Expansion<'a>> {
@@ -194,7 +197,12 @@ impl<'a> Search<'_, 'a> {
         let (base, route) = self.job.split(assignment.to(assigned));
         let mut statement = assignment.node.statements_around().next()?;
         let mut holder = holder_at(&self.uses, statement);
-        for outer in assignment.node.statements_around().skip(1).take_while(|outer| can_leave(*outer, base)) {
+        // After a request it would be too late.
+        let sends = |outer: Node<'a>| {
+            assignment.to(outer).descendants().filter_map(|call| self.job.operation(call)).any(|it| it.body.is_some())
+        };
+        let around = assignment.node.statements_around().skip(1);
+        for outer in around.take_while(|outer| can_leave(*outer, base) && !sends(*outer)) {
             let Some(outside) = holder_at(&self.uses, outer).filter(|_| !self.guards_holder(outer)) else { break };
             (statement, holder) = (outer, Some(outside));
         }

@@ -12,8 +12,8 @@ use crate::azurerm::audit::is_system_only;
 use crate::azurerm::checkout::Resource;
 use crate::azurerm::schema::Kind;
 use crate::azurerm::sdk::GoType;
-use crate::knowledge::KeyRemoval;
 use crate::knowledge::detect::{Feature, IdentityModel};
+use crate::knowledge::{Basis, KeyRemoval};
 use crate::plan::{Attribute, Presence, Role};
 use crate::spec::model::PropertyPath;
 
@@ -24,6 +24,7 @@ static NEEDED_BY_IDENTITY: LazyLock<Regex> =
 /// `needs_user` says that an identity block has to take user-assigned identities.
 pub fn add(attempt: &mut Attempt, offer: &Offer, attribute: &Attribute, needs_user: bool) -> Result<Change, Refusal> {
     let (job, choices) = (attempt.job, attempt.choices);
+    let wanted = if let Role::Key(key) = &attribute.role { Some(key.removal) } else { None };
     let (attribute, mut notes) = prepared(offer, attribute, choices);
     let make = |name: &str, models: [Option<&GoType>; 2]| {
         let field = offer.field(job, name, &attribute, models)?;
@@ -41,6 +42,20 @@ pub fn add(attempt: &mut Attempt, offer: &Offer, attribute: &Attribute, needs_us
         is_computed: false,
         force_new: choices.force_new,
     })?;
+    let given = change.field().and_then(|field| {
+        Some(if field.attribute.force_new { KeyRemoval::Replace } else { field.key()?.plan.removal })
+    });
+    if let Some((wanted, given)) = wanted.zip(given).filter(|(wanted, given)| wanted != given) {
+        let cause = match (wanted, given) {
+            (_, KeyRemoval::Replace) => "removing the key replaces the resource, as any change of it does",
+            (KeyRemoval::Replace, _) => "removing the key is an error: to replace the resource takes a `CustomizeDiff`",
+            _ => "removing the key is an error, since the update is a PATCH that can't clear it",
+        };
+        if offer.plan.winning_claims("key_removal").any(|claim| claim.basis == Basis::Override) {
+            return Err(Refusal::KeyRemoval(cause));
+        }
+        notes.push(cause.to_owned());
+    }
     change.notes.append(&mut notes);
     Ok(change)
 }
@@ -52,9 +67,6 @@ fn prepared(offer: &Offer, attribute: &Attribute, choices: &Choices) -> (Attribu
     if let Role::Key(key) = &mut attribute.role {
         attribute.name = choices.name.clone().unwrap_or(attribute.name);
         if key.removal == KeyRemoval::Replace && !choices.force_new.unwrap_or(attribute.force_new) {
-            notes.push(
-                "removing the key is an error: to replace the resource instead, it needs a `CustomizeDiff`".to_owned(),
-            );
             key.removal = KeyRemoval::Forbidden;
         }
         for (fact, question) in [("key_version", "needs a version"), ("key_removal", "can be removed")] {
@@ -67,6 +79,18 @@ fn prepared(offer: &Offer, attribute: &Attribute, choices: &Choices) -> (Attribu
         }
     }
     (attribute, notes)
+}
+
+/// Takes from a key the field for its identity if the resource sends that already, and says so.
+pub fn leave_identity(
+    offer: &mut Offer,
+    key: &mut Attribute,
+    is_sent: impl Fn(&PropertyPath) -> bool,
+) -> Option<String> {
+    let (block, Role::Key(own)) = (key.kind.object()?, &mut key.role) else { return None };
+    let identity = own.identity.take_if(|identity| is_sent(&identity.path))?;
+    offer.plan.objects[block.0].attributes.retain(|member| member.role != Role::KeyIdentity);
+    Some(format!("the key has no identity of its own, since the resource sets `{}` already", identity.path))
 }
 
 /// The identity that a resource lacks, and can't reach this key without.

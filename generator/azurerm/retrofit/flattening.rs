@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
+use super::conversion::has_telling_default;
 use super::holder::Holder;
 use super::job::Job;
 use super::outputs::{Output, Variable};
@@ -12,7 +13,8 @@ use super::service::Spot;
 use super::typing::Ty;
 use super::ways::{Way, Ways};
 use crate::azurerm::emit::code::Style;
-use crate::azurerm::golang::{Node, is_not_nil, variables};
+use crate::azurerm::golang::{Binding, Node, binding, is_not_nil, variables};
+use crate::azurerm::schema::Field;
 
 #[derive(Clone)]
 pub struct Flattening<'a> {
@@ -52,22 +54,54 @@ impl<'a> Flattening<'a> {
         route.last().map_or(*is_pointer, |hop| hop.go_type.is_pointer()) && !is_not_nil(&text, self.statement.node)
     }
 
+    /// An earlier test that ends the function if another member of the same struct is missing.
+    pub fn skipped_by(&self) -> Option<Spot<'a>> {
+        let earlier = self.statement.node.statements_around().flat_map(Node::earlier_statements);
+        let exits = earlier.filter(|it| {
+            it.field("consequence")
+                .and_then(|block| block.statements().pop())
+                .is_some_and(|last| last.is("return_statement") && !last.text().to_lowercase().contains("err"))
+        });
+        let mut tests = exits.filter_map(|it| it.field("condition")).flat_map(|it| it.operands("||"));
+        let is_sibling = |(owner, name): (Node, &str)| {
+            owner.text() == self.base.0 && self.way.route.first().is_none_or(|hop| hop.name != name)
+        };
+        let test = tests.find(|test| {
+            test.text().ends_with(" == nil") && test.field("left").and_then(Node::selector).is_some_and(is_sibling)
+        });
+        test.map(|test| self.statement.to(test))
+    }
+
     /// How much code it needs to reach the property.
     fn cost(&self) -> usize {
         self.way.route.len() + (0..=self.way.route.len()).filter(|fields| self.may_be_nil(*fields)).count()
     }
 }
 
+/// What a field asks of its place.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Need {
+    Nothing,
+    /// Statements, in a function that returns an error.
+    Errors,
+    /// Its default has to reach the state even where its object is missing, or every plan would set it.
+    Default,
+}
+
+impl From<&Field> for Need {
+    fn from(field: &Field) -> Self {
+        match (field.is_fallible(), has_telling_default(field)) {
+            (true, _) => Self::Errors,
+            (_, true) => Self::Default,
+            _ => Self::Nothing,
+        }
+    }
+}
+
 /// A place for each output. At the top of a schema they are all the same state, so one is enough for each struct.
-/// What `is_fallible` needs statements, in a function that returns an error.
-pub fn find<'a>(
-    job: &Job<'a>,
-    outputs: &[Output<'a>],
-    ways: &Ways,
-    is_top: bool,
-    is_fallible: bool,
-) -> Vec<Flattening<'a>> {
-    let search = Search { job, ways };
+pub fn find<'a>(job: &Job<'a>, outputs: &[Output<'a>], ways: &Ways, is_top: bool, need: Need) -> Vec<Flattening<'a>> {
+    let guards = if need == Need::Default { ways.unconditional() } else { ways.clone() };
+    let (search, is_fallible) = (Search { job, ways, guards }, need == Need::Errors);
     let found = outputs.iter().flat_map(|output| {
         let style = if output.is_typed { Style::Typed } else { Style::Untyped };
         let literal = output.literal.filter(|_| !is_fallible);
@@ -107,18 +141,26 @@ fn best(found: Vec<(usize, Flattening<'_>)>) -> Vec<(usize, Flattening<'_>)> {
 struct Search<'s, 'a> {
     job: &'s Job<'a>,
     ways: &'s Ways,
+    /// From the structs whose absence is a good reason to set nothing.
+    guards: Ways,
 }
 
 impl<'a> Search<'_, 'a> {
     /// With the nearest struct that can be seen from a statement. It may be in a variable that the statement declares.
     fn at(&self, place: Place<'a>, statement: Spot<'a>, next: Option<Node<'a>>) -> Option<Flattening<'a>> {
         let from = next.map_or(statement, |next| statement.to(next));
-        let bases = variables(from.node).into_iter().filter_map(|name| match self.job.variable_type(from, name)? {
-            Ty::Response(model) => Some((format!("{name}.Model"), *model)),
-            own => Some((name.to_owned(), own)),
+        let is_elsewhere = |name: &&str| match binding(from.node, name) {
+            Some(Binding::Value(value, 0)) => self.ways.is_elsewhere(self.job, from.to(value)),
+            _ => false,
+        };
+        let bases = variables(from.node).into_iter().filter(|name| !is_elsewhere(name)).filter_map(|name| {
+            match self.job.variable_type(from, name)? {
+                Ty::Response(model) => Some((format!("{name}.Model"), *model)),
+                own => Some((name.to_owned(), own)),
+            }
         });
         let found = bases.filter_map(|(base, own)| {
-            let way = self.ways.of_type(&own)?.clone();
+            let way = self.ways.of_type(&own)?;
             Some(Flattening { place: place.clone(), statement, base: (base, own.is_pointer()), way })
         });
         found.min_by_key(Flattening::cost)
@@ -159,7 +201,7 @@ impl<'a> Search<'_, 'a> {
     /// exists. `None` if the list runs only for some replies that have the property, or is in another function.
     fn foreign_conditions(&self, list: Spot<'a>, scope: Node<'a>) -> Option<usize> {
         let first = list.to(list.node.children().next()?);
-        let leads_on = |own: Option<Ty>| own.is_some_and(|own| self.ways.of_type(&own).is_some());
+        let leads_on = |own: Option<Ty>| own.is_some_and(|own| self.guards.of_type(&own).is_some());
         let declares_way = |header: Option<Node<'a>>, index: usize| {
             let name = header.and_then(|header| header.field("left")).and_then(|left| left.children().nth(index));
             name.is_some_and(|name| leads_on(self.job.variable_type(first, name.text())))

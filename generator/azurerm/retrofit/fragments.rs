@@ -70,6 +70,7 @@ pub(super) fn of(job: &Job, wanted: &Wanted) -> Option<Vec<Fragment>> {
                 route: &[],
                 not_nil,
                 changed,
+                is_given: None,
                 sends_empty: false,
             }
             .code(trigger)

@@ -8,7 +8,7 @@ use heck::ToUpperCamelCase;
 
 use super::calls;
 use super::parts::{Parts, Phase};
-use super::sdk::{Operation, Sdk};
+use super::sdk::{Operation, PackageId, Sdk};
 use super::service::{Service, Source, Spot};
 use super::{Patch, Refusal};
 use crate::azurerm::checkout::Resource;
@@ -19,18 +19,25 @@ use crate::spec::model::Method;
 
 pub struct Job<'a> {
     pub patch: &'a Patch,
-    pub service: &'a Service,
+    pub service: &'a Service<'a>,
     pub resource: &'a Resource,
     pub sdk: &'a Sdk,
     pub models: &'a Models,
     pub parts: Parts<'a>,
     /// What new Go names start with.
     pub name: String,
-    /// The SDK's client, by its fields among the service's clients.
-    clients: Vec<String>,
-    client_type: String,
+    clients: Vec<Client<'a>>,
     /// The request that creates the resource.
     pub create: Rc<Operation>,
+}
+
+/// One of the SDK's clients that has operations of the resource.
+struct Client<'a> {
+    package: PackageId,
+    type_name: String,
+    /// Its fields among the service's clients.
+    fields: Vec<String>,
+    /// What each of its methods sends, once that was looked up.
     operations: RefCell<HashMap<&'a str, Option<Rc<Operation>>>>,
 }
 
@@ -44,42 +51,60 @@ pub struct Request<'a> {
 }
 
 impl<'a> Job<'a> {
-    pub fn new(patch: &'a Patch, service: &'a Service, resource: &'a Resource, sdk: &'a Sdk) -> Result<Self, Refusal> {
+    pub fn new(
+        patch: &'a Patch,
+        service: &'a Service<'a>,
+        resource: &'a Resource,
+        sdk: &'a Sdk,
+    ) -> Result<Self, Refusal> {
         let (method, at) = (sdk.mapping.method.as_deref().unwrap_or("?"), &sdk.mapping.location);
-        let sources = service.mentioning(method).filter(|(source, _)| *source.path == *at.file);
-        let calls = sources.flat_map(|(_, file)| file.root().descendants()).filter_map(Node::method_call);
+        let file = service.source(&at.file).and_then(Source::file);
+        let calls = file.into_iter().flat_map(|file| file.root().descendants()).filter_map(Node::method_call);
         // Earlier edits may have moved the line.
         let nearest =
             calls.filter(|(_, name, _)| *name == method).min_by_key(|(client, ..)| client.line().abs_diff(at.line));
         let client = client_name(nearest.as_ref().ok_or(Refusal::NoWrite("create"))?.0);
-        let fields = service.clients(patch, &sdk.mapping.sdk_package);
+        let fields = service.clients(&sdk.mapping.sdk_package);
         let of_field = || fields.iter().find(|(field, _)| field == client).map(|(_, own)| own.clone());
         let client_type =
             sdk.package.operation(method).map(|it| it.client).or_else(of_field).ok_or(Refusal::NoWrite("create"))?;
         let alike = fields.into_iter().filter(|(_, own)| *own == client_type).map(|(field, _)| field);
         // A helper's parameter is known by its type instead.
-        let clients = alike
+        let fields = alike
             .chain(nearest.filter(|it| !initial_value(it.0).is("identifier")).map(|_| client.to_owned()))
             .collect();
+        let create = sdk.operation(PackageId::default(), &client_type, method).ok_or(Refusal::NoWrite("create"))?;
+        let siblings = sdk.packages().skip(1).flat_map(|package| {
+            let fields = service.clients(&sdk.import_path(package)).into_iter();
+            fields.map(move |(field, type_name)| Client {
+                package,
+                type_name,
+                fields: vec![field],
+                operations: RefCell::default(),
+            })
+        });
+        let own = Client { package: create.package, type_name: client_type, fields, operations: RefCell::default() };
         Ok(Self {
             patch,
             service,
             resource,
             sdk,
             models: &sdk.models,
-            parts: Parts::new(&resource.name, resource.style.clone(), false),
+            parts: Parts::new(&resource.name, &service.folder, resource.style.clone(), false),
             name: resource.name.trim_start_matches("azurerm_").to_upper_camel_case(),
-            clients,
-            create: Rc::new(sdk.operation(&client_type, method).ok_or(Refusal::NoWrite("create"))?),
-            client_type,
-            operations: RefCell::default(),
+            clients: std::iter::once(own).chain(siblings).collect(),
+            create: Rc::new(create),
         })
     }
 
-    /// The SDK's package, as a file names it.
+    /// The SDK's package that creates the resource, as a file names it.
     pub fn package(&self, source: &Source) -> Package<'a> {
-        let mut package = Package::new(&self.sdk.package.path, self.models);
-        package.import.path.clone_from(&self.sdk.mapping.sdk_package);
+        self.package_of(PackageId::default(), source)
+    }
+
+    pub fn package_of(&self, id: PackageId, source: &Source) -> Package<'a> {
+        let mut package = Package::new(&self.sdk.get(id).path, self.models);
+        package.import.path = self.sdk.import_path(id);
         let imports = source.file().into_iter().flat_map(|file| file.imports());
         if let Some(import) = imports.into_iter().find(|import| import.path == package.import.path) {
             package.import.name = import.name.to_owned();
@@ -93,12 +118,13 @@ impl<'a> Job<'a> {
         if arguments.len() < 2 || !arguments[0].text().to_lowercase().contains("ctx") {
             return None;
         }
-        let is_typed = || self.type_of(call.to(client)).is_some_and(|it| it.sdk_name() == Some(&self.client_type));
-        if !self.clients.iter().any(|own| own == client_name(client)) && !is_typed() {
-            return None;
-        }
-        let mut known = self.operations.borrow_mut();
-        known.entry(method).or_insert_with(|| self.sdk.operation(&self.client_type, method).map(Rc::new)).clone()
+        let is_it = |own: &Client| {
+            own.fields.iter().any(|field| field == client_name(client))
+                || self.type_of(call.to(client)).is_some_and(|it| it.sdk_name() == Some(&own.type_name))
+        };
+        let own = self.clients.iter().find(|own| is_it(own))?;
+        let read = || self.sdk.operation(own.package, &own.type_name, method).map(Rc::new);
+        own.operations.borrow_mut().entry(method).or_insert_with(read).clone()
     }
 
     /// In the order of the code.
@@ -107,8 +133,9 @@ impl<'a> Job<'a> {
             function.descendants().filter_map(move |call| {
                 let operation = self.operation(call)?;
                 // Another resource may send the same model to an address of its own.
-                let is_twins =
-                    parts.style != self.parts.style && operation.body.is_some() && operation.body == self.create.body;
+                let is_twins = !parts.is(&self.parts)
+                    && operation.body.is_some()
+                    && (operation.body == self.create.body || operation.package != self.create.package);
                 let is_own = operation.address == self.create.address || is_twins;
                 is_own.then_some(Request { call, via: via.clone(), arguments: call.node.call()?.1, operation })
             })

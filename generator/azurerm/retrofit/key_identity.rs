@@ -42,16 +42,17 @@ pub fn add(attempt: &mut Attempt, offer: &Offer, key: &plan::Attribute) -> Resul
     let layout = |model: &GoType| {
         key.identity_layout(job.models, &field, model).ok_or_else(|| Refusal::NoKeyIdentity(model.clone()))
     };
-    let expand = |model: &GoType, is_checked| {
-        let name = if *model == request { name.clone() } else { format!("{name}Update") };
-        Ok::<_, Refusal>(expand_identity(&package, &name, (key, &field), &layout(model)?, is_checked))
+    let package_of = |id| job.package_of(id, block.maps[0].source);
+    let expand = |model: &GoType, id, is_checked| {
+        let name = if *model == request && id == job.create.package { name.clone() } else { format!("{name}Update") };
+        Ok::<_, Refusal>(expand_identity(&package_of(id), &name, (key, &field), &layout(model)?, is_checked))
     };
-    let flatten = flatten_identity(&package, &name, (key, &field), &layout(&reply)?);
+    let flatten = flatten_identity(&package_of(job.get()?.operation.package), &name, (key, &field), &layout(&reply)?);
     attempt.fragments = vec![
         Fragment::new("in the schema, beside the key", schema::entry(&package, &field, None)),
         Fragment::new(
             "at the end of the file, to call once the key is in the request, and in read",
-            Code::paragraphs([expand(&request, false)?, flatten.clone()]),
+            Code::paragraphs([expand(&request, job.create.package, false)?, flatten.clone()]),
         ),
     ];
 
@@ -79,7 +80,7 @@ pub fn add(attempt: &mut Attempt, offer: &Offer, key: &plan::Attribute) -> Resul
         }
         let data =
             holder::data(at.node).filter(|_| returns_error(at.node)).ok_or_else(|| Refusal::Signature(at.line()))?;
-        let expand = expand(&write.model, is_checked)?;
+        let expand = expand(&write.model, write.package, is_checked)?;
         let call =
             call!(expand.name.as_str(), holder::get(&data, &address).assert(Type::named("string")), write.pointer());
         let statement =
@@ -89,7 +90,8 @@ pub fn add(attempt: &mut Attempt, offer: &Offer, key: &plan::Attribute) -> Resul
     }
 
     let ways = Ways::find(job, &reply, &[], &|_| false);
-    let read = flattening::find(job, &outputs::find(job, &job.parts, &root), &ways, true, true).pop();
+    let read =
+        flattening::find(job, &outputs::find(job, &job.parts, &root), &ways, true, flattening::Need::Errors).pop();
     let read = read.ok_or(Refusal::UnclearRead(String::new()))?;
     let (Place::After(state) | Place::Before(state)) = &read.place else {
         return Err(Refusal::UnclearRead(String::new()));
@@ -125,7 +127,7 @@ pub fn add(attempt: &mut Attempt, offer: &Offer, key: &plan::Attribute) -> Resul
         .map(|it| it.write.statement)
         .chain(block.maps.iter().copied())
         .chain(typed.map(|it| it.definition));
-    if let Some(other) = calls::users(job, places).owners.iter().find(|other| other.style != job.parts.style) {
+    if let Some(other) = calls::users(job, places).iter().find(|other| !other.is(&job.parts)) {
         return Err(Refusal::SharedCode(other.name.to_owned()));
     }
     let mut field = field.clone();

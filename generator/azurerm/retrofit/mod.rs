@@ -6,10 +6,10 @@
 //! | Job | Modules |
 //! |---|---|
 //! | What to do, and in which order | `steps` |
-//! | What is wanted | `offer`, `property`, `feature`, `data_source` |
+//! | What is wanted | `offer`, `examples`, `property`, `feature`, `data_source` |
 //! | Reading the service | `service`, `sdk`, `job`, `typing`, `calls`, `parts`, `blocks`, `holder` |
 //! | Finding the places | `ways`, `requests`, `gates`, `expanding`, `outputs`, `flattening`, `placement` |
-//! | Adding a field | `addition`, `shape`, `entry`, `conversion`, `sending`, `receiving`, `fragments` |
+//! | Adding a field | `addition`, `shape`, `entry`, `conversion`, `sending`, `receiving`, `hashing`, `fragments` |
 //! | Changing what is there | `values`, `widening`, `key_identity` |
 //! | Writing | `edits`, `acceptance`, `docs`, `patch`, `journal` |
 
@@ -22,11 +22,13 @@ mod data_source;
 mod docs;
 mod edits;
 mod entry;
+mod examples;
 mod expanding;
 mod feature;
 mod flattening;
 mod fragments;
 mod gates;
+mod hashing;
 mod holder;
 mod job;
 mod journal;

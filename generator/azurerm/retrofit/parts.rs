@@ -23,25 +23,32 @@ const PHASES: [Phase; 3] = [Phase::Create, Phase::Read, Phase::Update];
 
 pub struct Parts<'a> {
     pub name: &'a str,
+    /// That of its package.
+    pub folder: &'a str,
     pub style: Style,
     pub is_data_source: bool,
     reaches: [OnceCell<Vec<Reached<'a>>>; 3],
 }
 
 impl<'a> Parts<'a> {
-    pub fn new(name: &'a str, style: Style, is_data_source: bool) -> Self {
-        Self { name, style, is_data_source, reaches: Default::default() }
+    pub fn new(name: &'a str, folder: &'a str, style: Style, is_data_source: bool) -> Self {
+        Self { name, folder, style, is_data_source, reaches: Default::default() }
+    }
+
+    /// Whether the two are the same code, under whatever names.
+    pub fn is(&self, other: &Self) -> bool {
+        self.folder == other.folder && self.style == other.style
     }
 
     /// A typed one's method, or an untyped one's function whatever the name.
     pub fn method(&self, job: &Job<'a>, name: &str) -> Option<Spot<'a>> {
         match &self.style {
             Style::Typed { type_name } => {
-                let declared = job.service.definition(&job.service.folder, type_name)?.node.parent()?.field("name")?;
-                job.method(&Ty::Own(&job.service.folder, declared.text()), name)
+                let declared = job.service.definition(self.folder, type_name)?.node.parent()?.field("name")?;
+                job.method(&Ty::Own(self.folder, declared.text()), name)
             }
             Style::Untyped { function } => {
-                let (source, function) = job.service.function(&job.service.folder, None, function)?;
+                let (source, function) = job.service.function(self.folder, None, function)?;
                 Some(Spot { source, node: function.node })
             }
         }
@@ -83,8 +90,15 @@ impl<'a> Parts<'a> {
 
     fn model(&self, job: &Job<'a>) -> Option<Model<'a>> {
         let method = self.method(job, "ModelObject").filter(|_| matches!(self.style, Style::Typed { .. }))?;
-        let literal = method.descendants().find(|spot| spot.node.is("composite_literal"))?;
-        Model::of(job, job.type_of(literal)?)
+        let declared = method.descendants().filter(|spot| spot.node.is("composite_literal")).take(1);
+        // Some name a struct there that is not the one which they decode into.
+        let calls = self.method(job, "Create").into_iter().flat_map(Spot::descendants);
+        let decoded = calls.filter_map(|call| match call.node.method_call()? {
+            (_, "Decode", arguments) => Some(call.to(*arguments.first()?)),
+            _ => None,
+        });
+        let models = declared.chain(decoded).filter_map(|value| Model::of(job, job.type_of(value)?));
+        models.find_or_first(|model| model.definition.node.text().contains("tfschema:"))
     }
 
     /// The file that has its schema.

@@ -23,10 +23,10 @@ pub struct Patch {
 }
 
 impl Patch {
-    /// Waits for other runs on this checkout, whose code must not be read before. A run that `writes` first finishes the
+    /// Waits for its turn on this checkout, whose code must not be read before. A run that `writes` first finishes the
     /// write of one that was killed.
     pub fn open(root: &Path, writes: bool) -> Result<Self> {
-        let turn = Guard::wait(root)?;
+        let turn = if writes { Guard::wait(root) } else { Guard::wait_to_read(root) }?;
         journal::recover(root, writes)?;
         Ok(Self { root: root.to_owned(), changed: BTreeMap::new(), mappings: BTreeMap::new(), _turn: turn })
     }

@@ -39,9 +39,20 @@ pub struct Placement<'a> {
     pub cleared_at: Option<Spot<'a>>,
     /// A branch outside which no create sends it.
     pub only_under: Option<Spot<'a>>,
+    /// A branch that decides whether an update sends its block.
+    pub updated_under: Option<Spot<'a>>,
     /// The read leaves its block as it is configured.
     pub is_kept: bool,
     failure: Option<Refusal>,
+}
+
+/// A resource or a data source that uses code which gets the field.
+struct User<'a> {
+    parts: Parts<'a>,
+    /// Those that have not been looked at.
+    blocks: Vec<Block<'a>>,
+    /// Those that have, and that share none of the code so far.
+    surveyed: Vec<Placement<'a>>,
 }
 
 /// What one phase needs.
@@ -57,41 +68,39 @@ impl<'a> Placement<'a> {
         // A model that others use too is left alone at the top, where `ResourceData` can do without it.
         let definition = block.model.as_ref().filter(|_| block.address.is_empty()).map(|model| model.definition);
         let is_ours = |other: &Parts<'a>| {
-            other.style == parts.style || other.root(job).model.is_none_or(|it| Some(it.definition) != definition)
+            other.is(parts) || other.root(job).model.is_none_or(|it| Some(it.definition) != definition)
         };
-        let is_shared = definition.is_some() && !calls::users(job, definition).owners.iter().all(is_ours);
+        let is_shared = definition.is_some() && !calls::users(job, definition).iter().all(is_ours);
         let is_unread_at_top = shape.is_unread && block.address.is_empty();
         let may_be_typed = !is_shared && !is_unread_at_top;
         let mut all = vec![Self::survey(job, parts, block, shape, may_be_typed).checked()?];
+        let mut traced: Vec<Spot<'a>> = Vec::new();
+        let mut users: Vec<User<'a>> = Vec::new();
         let mut next = 0;
         while let Some(known) = all.get(next) {
-            let (anchors, names, is_top) =
-                (known.anchors(), known.block.names().collect_vec(), known.block.address.is_empty());
-            let functions = known.untyped_places();
             next += 1;
-            let users = calls::users(job, anchors.iter().copied());
-            if let Some(file) = job.service.outside_user(job.patch, &users.exported) {
-                return Err(Refusal::SharedOutside(file));
-            }
-            for user in &users.owners {
-                let user = if user.style == parts.style { parts } else { user };
-                let root = user.root(job);
-                let blocks = if is_top { vec![root] } else { root.walk(job).split_off(1) };
-                let is_alike = |block: &Block| {
-                    is_top
-                        || 2 * block.names().filter(|name| names.contains(name)).count()
-                            >= block.names().count().min(names.len())
+            let is_new = |place: &Spot<'a>| !traced.contains(place);
+            let anchors = known.anchors().into_iter().filter(is_new).collect_vec();
+            let functions = known.untyped_places().into_iter().filter(is_new).collect_vec();
+            let (names, is_top) = (known.block.names().collect_vec(), known.block.address.is_empty());
+            traced.extend(&anchors);
+            for owner in calls::users(job, anchors.iter().copied()) {
+                let index = users.iter().position(|user| user.parts.is(&owner)).unwrap_or_else(|| {
+                    let root = owner.root(job);
+                    let blocks = if is_top { vec![root] } else { root.walk(job).split_off(1) };
+                    users.push(User { parts: owner, blocks, surveyed: Vec::new() });
+                    users.len() - 1
+                });
+                let User { parts: user, blocks, surveyed } = &mut users[index];
+                let user = if user.is(parts) { parts } else { &*user };
+                let is_alike = |block: &mut Block| {
+                    let shared = block.names().filter(|name| names.contains(name)).count();
+                    is_top || 2 * shared >= block.names().count().min(names.len())
                 };
-                for block in blocks.into_iter().filter(is_alike) {
-                    if all.iter().any(|it| it.is(user, &block)) {
-                        continue;
-                    }
-                    let twin = Self::survey(job, user, block, shape, may_be_typed);
-                    if twin.anchors().iter().any(|anchor| anchors.contains(anchor)) {
-                        all.push(
-                            twin.checked().map_err(|cause| Refusal::SharedWith(user.name.to_owned(), cause.into()))?,
-                        );
-                    }
+                let alike = blocks.extract_if(.., is_alike).filter(|block| !all.iter().any(|it| it.is(user, block)));
+                surveyed.extend(alike.map(|block| Self::survey(job, user, block, shape, may_be_typed)));
+                for twin in surveyed.extract_if(.., |twin| twin.anchors().iter().any(|it| anchors.contains(it))) {
+                    all.push(twin.checked().map_err(|cause| Refusal::SharedWith(user.name.to_owned(), cause.into()))?);
                 }
                 // A map that lacks the key would panic, and a schema that lacks it would fail the read.
                 let mut reached =
@@ -100,10 +109,8 @@ impl<'a> Placement<'a> {
                 if !is_placed
                     && let Some(shared) = reached.find(|it| functions.iter().any(|place| it.function.holds(*place)))
                 {
-                    return Err(Refusal::SharedWith(
-                        user.name.to_owned(),
-                        Refusal::Untraced(shared.function.line()).into(),
-                    ));
+                    let cause = Refusal::Untraced(shared.function.line());
+                    return Err(Refusal::SharedWith(user.name.to_owned(), cause.into()));
                 }
             }
         }
@@ -147,11 +154,12 @@ impl<'a> Placement<'a> {
             && !parts.is_data_source
             && block.address.first().is_some_and(|top| !is_named(top));
         if !(shape.is_unread && is_top) {
-            let outputs = outputs::find(job, parts, &block);
-            flattenings = flattening::find(job, &outputs, &shape.received, is_top, shape.field.is_fallible());
+            let find = |block: &Block<'a>| {
+                flattening::find(job, &outputs::find(job, parts, block), &shape.received, is_top, (&shape.field).into())
+            };
+            flattenings = find(&block);
             if is_top && flattenings.is_empty() && block.model.take().is_some() {
-                let outputs = outputs::find(job, parts, &block);
-                flattenings = flattening::find(job, &outputs, &shape.received, is_top, shape.field.is_fallible());
+                flattenings = find(&block);
             }
             // `Encode` would overwrite what is set beside the model.
             block
@@ -174,6 +182,7 @@ impl<'a> Placement<'a> {
             is_patched: false,
             cleared_at: None,
             only_under: None,
+            updated_under: None,
             is_kept,
             failure: None,
         };
@@ -252,8 +261,12 @@ impl<'a> Placement<'a> {
                 shape.is_in(job, &write.model) && updated.expansions.iter().any(|it| it.feeds(write))
             };
             let writes = requests::writes(job, parts, Phase::Update).into_iter().filter(is_fed);
-            let writes =
+            let mut writes =
                 writes.map(|write| (Gates::find(write.statement, &write.via, &cargo.key), write)).collect_vec();
+            // Where one request carries all of a block, a new member reaches Azure whenever the others do.
+            if let ([(only, _)], false) = (&mut writes[..], is_top) {
+                self.updated_under = only.unknown.take();
+            }
             let (outer, write) = requests::surest(&writes)?.ok_or(Refusal::NoWrite("update"))?;
             self.is_patched = write.verb == Method::Patch;
             self.gates = vec![gates, outer.clone()];
@@ -279,7 +292,8 @@ fn choose<'a>(
     prefers_carriers: bool,
     expansions: impl FnOnce() -> Vec<Expansion<'a>>,
 ) -> Result<Sending<'a>, Refusal> {
-    let expansions = if prefers_carriers && carried.is_ok() { Vec::new() } else { expansions() };
+    let is_settled = matches!(carried, Err(Refusal::SetByCode(_))) || (prefers_carriers && carried.is_ok());
+    let expansions = if is_settled { Vec::new() } else { expansions() };
     Ok(if expansions.is_empty() {
         Sending { carriers: carried?, expansions }
     } else {

@@ -10,14 +10,17 @@ use serde_json::Value;
 
 use super::addition::Wanted;
 use super::conversion::{NONE, positions};
+use super::examples::Shown;
 use super::job::Job;
 use super::offer::{Offer, Witness};
+use super::shape::open;
 use super::{Attempt, Change, Choices, Refusal, acceptance};
-use crate::azurerm::arguments::{Argument, Behaviour, ROOT};
-use crate::azurerm::schema::{Field, Kind, Scalar, Selector};
-use crate::azurerm::sdk::{GoType, leaf};
+use crate::azurerm::arguments::{Argument, Behaviour, Flow, Phase, ROOT};
+use crate::azurerm::schema::{Field, Format, Kind, Scalar, Selector};
+use crate::azurerm::sdk::{GoType, Hop, leaf};
 use crate::plan::{Attribute, Object, Presence, ResourcePlan, Role, Type, Validator, singular, snake};
 use crate::spec::model::{PropertyPath, Step};
+use crate::spec::read::Specs;
 
 static STATED_DEFAULT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(
@@ -25,6 +28,16 @@ static STATED_DEFAULT: LazyLock<Regex> = LazyLock::new(|| {
     )
     .expect("valid")
 });
+
+/// "It is available for flexible orchestration only."
+static CONDITIONAL: LazyLock<Regex> = LazyLock::new(|| {
+    let verb = "(applies|applicable|available|valid|supported|allowed)";
+    Regex::new(&format!(r"(?i-u)\bonly {verb}\b|\b{verb} (only|(for|to|with|when) (\w+ )+only)\b")).expect("valid")
+});
+
+/// How a spec says what a property takes that may also be an expression, and so has no type.
+static STATED_TYPE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?i)\btype: (string|int|integer|bool|boolean)(?: \(or |[.,]| *$)").expect("valid"));
 
 /// An attribute of the plan, and where the paths of its object start.
 pub struct Found {
@@ -75,17 +88,26 @@ pub fn find(plan: &ResourcePlan, path: &PropertyPath, is_built: &dyn Fn(&str) ->
     })
 }
 
-pub fn add(attempt: &mut Attempt, offer: &Offer, found: &Found, code: &Behaviour) -> Result<Change, Refusal> {
+pub fn add(
+    attempt: &mut Attempt,
+    specs: &Specs,
+    offer: &Offer,
+    found: &Found,
+    code: &Behaviour,
+) -> Result<Change, Refusal> {
     let (job, choices) = (attempt.job, attempt.choices);
     let path = PropertyPath([&found.base.0[..], &found.attribute.path.0[..]].concat());
-    let parent = path.parent();
+    let (parent, shown) = (path.parent(), Shown::of(specs, &offer.plan, &path));
     let block = block_of(code, job, &parent);
     let address = block.map_or_else(Vec::new, |block| block.name.split('.').map(str::to_owned).collect());
     if found.attribute.shared {
         return Err(Refusal::SharedList(path));
     }
+    let is_free = |name: &String| !code.arguments.iter().any(|it| it.name.split('.').eq(address.iter().chain([name])));
+    let names = [name_of(&found.attribute, &parent, block), found.attribute.name.clone()];
+    let name = names.into_iter().find_or_first(is_free).unwrap_or_default();
     let attribute = Attribute {
-        name: choices.name.clone().unwrap_or_else(|| name_of(&found.attribute, &parent, block)),
+        name: choices.name.clone().unwrap_or(name),
         path: PropertyPath(path.0[parent.0.len()..].to_vec()),
         role: Role::Field,
         // An existing resource can't start to require something.
@@ -94,7 +116,7 @@ pub fn add(attempt: &mut Attempt, offer: &Offer, found: &Found, code: &Behaviour
     };
     let dropped = std::cell::RefCell::new(Vec::new());
     let make = |name: &str, owners: [Option<&GoType>; 2]| {
-        let mut selector = Selector::new(&offer.plan, &offer.overrides);
+        let mut selector = Selector::new(&offer.plan, &offer.overrides).with_ids(&job.sdk.shared_ids);
         let field = selector.property(job.models, name, owners, &parent, &attribute);
         let mut field = field.map_err(|cause| Refusal::Field { package: job.sdk.package.path.clone(), cause })?;
         let mut left_out = selector
@@ -103,12 +125,20 @@ pub fn add(attempt: &mut Attempt, offer: &Offer, found: &Found, code: &Behaviour
             .filter(|it| matches!(it, crate::azurerm::Warning::LeftOut { .. }))
             .map(ToString::to_string)
             .collect_vec();
+        narrow(&mut field);
         simplify(&mut field, &parent, &mut left_out)?;
         if owners.iter().all(Option::is_some) && dropped.borrow().is_empty() {
             dropped.replace(left_out);
         }
         field.attribute.presence = attribute.presence;
+        let is_conditional = CONDITIONAL.is_match(&field.attribute.description) && !matches!(field.kind, Kind::Negated);
+        // A default is sent for every resource, also where it doesn't apply.
+        let has_lost_default = is_conditional && field.attribute.default.take().is_some();
+        field.is_filled |= shown.is_filled || has_lost_default;
         shape(job, choices, &mut field)?;
+        if shown.is_on || has_lost_default {
+            open(&mut field);
+        }
         Ok(field)
     };
     let is_computed = attribute.presence == Presence::Computed;
@@ -124,10 +154,11 @@ pub fn add(attempt: &mut Attempt, offer: &Offer, found: &Found, code: &Behaviour
     if let Some(field) = change.field().filter(|field| !field.is_computed()) {
         let is_guess = field.default().is_some() && field.attribute.default.is_none();
         let guess = is_guess.then(|| {
-            {
-            let harm = if field.attribute.force_new { "replaces" } else { "changes" };
-            format!("the specs give `{}` no default, and a wrong one {harm} existing resources: check it, or give `--default`", field.name())
-        }
+            let (name, harm) = (field.name(), if field.attribute.force_new { "replaces" } else { "changes" });
+            format!(
+                "the specs give `{name}` no default, and a wrong one {harm} existing resources: check it, or give \
+                 `--default`"
+            )
         });
         let doubt = (offer.witness == Witness::Sdk).then(|| {
             "only the SDK has it, which doesn't say what Azure alone sets: if it does, give `--read-only`".to_owned()
@@ -140,7 +171,11 @@ pub fn add(attempt: &mut Attempt, offer: &Offer, found: &Found, code: &Behaviour
 /// The block that stands for the object at `parent`, or for the nearest one around it. `None` for the top.
 fn block_of<'c>(code: &'c Behaviour, job: &Job, parent: &PropertyPath) -> Option<&'c Argument> {
     let path_of = |argument: &'c Argument| {
-        argument.target.as_ref().filter(|it| it.type_name == job.sdk.mapping.type_name).map(|it| &it.path)
+        // It may be sent in the resource's own body, and read from another's.
+        let sent = argument.links.iter().filter(|link| link.phase == Phase::Create && link.flow == Flow::Copied);
+        let mut targets =
+            argument.target.iter().chain(sent.map(|link| &link.target).filter(|_| argument.target.is_some()));
+        targets.find(|it| it.type_name == job.sdk.mapping.type_name).map(|it| &it.path)
     };
     let arguments = code
         .arguments
@@ -157,8 +192,8 @@ fn block_of<'c>(code: &'c Behaviour, job: &Job, parent: &PropertyPath) -> Option
             (!argument.settable, path.fields().filter(|name| *name != "properties").count())
         });
         let outermost = |argument: &'c Argument| {
-            let holds = |outer: &Argument| {
-                outer.target.as_ref().is_some_and(|it| is_within(&it.path, &object) && !is_same(&it.path, &object))
+            let holds = |outer: &'c Argument| {
+                path_of(outer).is_some_and(|path| is_within(path, &object) && !is_same(path, &object))
             };
             code.lineage(argument).take_while(|outer| holds(outer)).last().map_or(argument.parent, |outer| outer.parent)
         };
@@ -205,6 +240,41 @@ fn name_of(attribute: &Attribute, parent: &PropertyPath, block: Option<&Argument
         }
         None => name,
     }
+}
+
+/// Makes a scalar of a property that takes any JSON: of the type that its description states, else a string of JSON.
+fn narrow(field: &mut Field) {
+    let all_are = |name: &str| field.write.iter().chain(&field.read).all(|it| *leaf(it).value() == GoType::parse(name));
+    let (is_any, is_object) = (all_are("interface{}"), all_are("map[string]interface{}"));
+    if matches!(field.kind, Kind::Json) && all_are("edgezones.Model") {
+        return make_edge_zone(field);
+    }
+    if !matches!(field.kind, Kind::Json) || !(is_any || is_object) {
+        return;
+    }
+    let stated = STATED_TYPE.captures(&field.attribute.description).filter(|_| is_any).map(|it| it[1].to_lowercase());
+    let (scalar, kind) = match stated.as_deref() {
+        Some("int" | "integer") => (Scalar::Int, Type::Integer),
+        Some("bool" | "boolean") => (Scalar::Bool, Type::Bool),
+        _ => (Scalar::String, Type::String),
+    };
+    (field.kind, field.attribute.kind) = (Kind::Scalar(scalar), kind);
+    if stated.is_none() {
+        field.format = Format::Json;
+        field.attribute.name = format!("{}_json", field.name().trim_end_matches("_json"));
+        field.attribute.description = format!("{} It is JSON.", field.attribute.description).trim().into();
+        // So that decoding it can't fail.
+        field.attribute.validators.extend(is_object.then(|| Validator::Pattern(r"^\s*\{".to_owned())));
+    }
+}
+
+/// The provider has an edge zone by its name, and go-azure-helpers adds the rest.
+fn make_edge_zone(field: &mut Field) {
+    let name = Hop { name: "Name".to_owned(), go_type: GoType::parse("string") };
+    field.write.iter_mut().chain(&mut field.read).for_each(|route| route.push(name.clone()));
+    (field.kind, field.format, field.attribute.kind) = (Kind::Scalar(Scalar::String), Format::EdgeZone, Type::String);
+    (field.attribute.name, field.attribute.force_new) = ("edge_zone".to_owned(), true);
+    field.attribute.description = "The name of the Edge Zone that it runs in.".into();
 }
 
 /// Leaves out the members that need a design of their own, and takes defaults from descriptions.

@@ -45,7 +45,7 @@ pub fn emit<'a>(
         if model.is_some_and(|model| model.definition.source.folder() != at.source.folder()) {
             return Err(Refusal::ModelElsewhere(at.line()));
         }
-        let conversion = shape.conversion(job, &flattening.way.owner, false, style, at.source, edits)?;
+        let conversion = shape.conversion(job, &flattening.way, false, style, at.source, edits)?;
         match &flattening.place {
             Place::After(holder) | Place::Before(holder) if conversion.field.is_fallible() => {
                 let variable = at.free_name(&format!("flattened{}", conversion.field.go_name));
@@ -57,7 +57,7 @@ pub fn emit<'a>(
                     flattening,
                     &conversion.field,
                     prepare,
-                    conversion.receive(&job.package(at.source), &owner),
+                    conversion.receive(&job.package_of(flattening.way.package, at.source), &owner),
                     edits,
                 );
             }

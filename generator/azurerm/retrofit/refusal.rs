@@ -48,9 +48,11 @@ pub enum Refusal {
     )]
     KeyNeedsDesign(TypeName),
     #[error(
-        "`{0}` is a union, a map of objects, free-form JSON or a nested key, so it needs an argument of your design"
+        "`{0}` is a union, a map of objects or a nested key, or holds only JSON, so it needs an argument of your design"
     )]
     NeedsDesign(PropertyPath),
+    #[error("the chosen `key_removal` can't be honoured: {0}")]
+    KeyRemoval(&'static str),
     #[error("`{1}` can't have the default `{0}`")]
     BadDefault(String, String),
     #[error("in {package}, {cause}")]
@@ -79,6 +81,8 @@ pub enum Refusal {
     ArgumentTaken(String),
     #[error("its model has a field `{0}` already: give another with `--name`")]
     FieldTaken(String),
+    #[error("its set has a hash function of its own, at {0}, that can't be made to see it change")]
+    Hashed(Line),
     #[error("it has no argument for `{0}` to give values to")]
     NoArgument(PropertyPath),
     #[error("the values of `{0}` are not in a list")]
@@ -135,14 +139,14 @@ pub enum Refusal {
     NoId,
     #[error("it is no plain copy of a property of the reply")]
     NothingToExport,
+    #[error("none of its arguments is a plain copy of a property of the reply, so it would have no attribute")]
+    NoAttributes,
 
     // What it shares.
     #[error("it shares code with {0}")]
     SharedCode(String),
     #[error("it shares code with {0}, where {1}")]
     SharedWith(String, Box<Self>),
-    #[error("it shares code with another service, in {0}")]
-    SharedOutside(String),
     #[error("the function at {0} is also used for a block that can't be told")]
     Untraced(Line),
     #[error("the block's model is in another package than {0}")]

@@ -6,6 +6,7 @@ use super::Refusal;
 use super::gates::Gates;
 use super::job::{Job, Request};
 use super::parts::{Parts, Phase};
+use super::sdk::PackageId;
 use super::service::Spot;
 use crate::azurerm::golang::ast::Expr;
 use crate::azurerm::golang::{Binding, Node, binding, declaration, initial_value};
@@ -17,6 +18,7 @@ use crate::spec::model::Method;
 pub struct Write<'a> {
     pub verb: Method,
     pub model: GoType,
+    pub package: PackageId,
     /// The argument that is its body.
     pub body: Node<'a>,
     /// The statement that sends it.
@@ -41,6 +43,8 @@ pub struct Carrier<'a> {
     pub trigger: Trigger,
     /// What has to be opened for a change to be sent.
     pub gates: Gates<'a>,
+    /// It is an update's that a create sends too.
+    pub creates: bool,
 }
 
 /// Why no update can change a field.
@@ -88,7 +92,7 @@ pub fn created<'a>(job: &Job<'a>, parts: &Parts<'a>, cargo: &Cargo) -> Result<Ve
             chosen.push(write);
         }
     }
-    chosen.into_iter().map(|write| write.carrier(Trigger::Set, Gates::default())).collect()
+    chosen.into_iter().map(|write| write.carrier(cargo, Trigger::Set, Gates::default())).collect()
 }
 
 /// The requests of an update that get the field, and the reason if none of them can change it.
@@ -114,15 +118,18 @@ pub fn updated<'a>(
     };
     let mut carriers = Vec::new();
     if let Some((gates, write)) = main {
-        carriers
-            .push(write.carrier(if is_lost(write) { Trigger::ChangedOrSet } else { Trigger::Changed }, gates.clone())?);
+        carriers.push(write.carrier(
+            cargo,
+            if is_lost(write) { Trigger::ChangedOrSet } else { Trigger::Changed },
+            gates.clone(),
+        )?);
     }
     for (_, write) in all.iter().filter(|(_, write)| write.verb == Method::Put) {
         // A reply from before the change would undo it.
         let is_stale = main.is_some_and(|(_, main)| write.was_read_before(main));
         if (is_lost(write) || is_stale) && !carriers.iter().any(|it: &Carrier| it.write.has_prepared(write)) {
             let trigger = if cargo.is_force_new { Trigger::Set } else { Trigger::ChangedOrSet };
-            carriers.push(write.carrier(trigger, Gates::default())?);
+            carriers.push(write.carrier(cargo, trigger, Gates::default())?);
         }
     }
     Ok((carriers, all.is_empty().then_some(Fixed::NotCarried)))
@@ -146,8 +153,12 @@ pub fn merge<'a>(created: Vec<Carrier<'a>>, mut updated: Vec<Carrier<'a>>) -> Ve
     let mut all = Vec::new();
     for carrier in created {
         match updated.iter_mut().find(|other| other.write.statement == carrier.write.statement) {
-            Some(same) if same.trigger == Trigger::Changed => same.trigger = Trigger::ChangedOrSet,
-            Some(_) => {}
+            Some(same) => {
+                same.creates = true;
+                if same.trigger == Trigger::Changed {
+                    same.trigger = Trigger::ChangedOrSet;
+                }
+            }
             None => all.push(carrier),
         }
     }
@@ -209,17 +220,20 @@ impl<'a> Write<'a> {
         for outer in call.node.statements_around().skip(1).take_while(is_before) {
             let is_retried = outer.function() != statement.function();
             let always_sends = sends(outer.field("consequence")) && sends(outer.field("alternative"));
-            if is_retried || (always_sends && !assigns_to(outer, body)) {
+            if is_retried || (always_sends && !replaces_object(job, call.to(outer), body)) {
                 statement = outer;
             }
         }
-        Some(Self { verb: operation.verb, model, body, statement: call.to(statement), via })
+        Some(Self { verb: operation.verb, model, package: operation.package, body, statement: call.to(statement), via })
     }
 
-    fn carrier(&self, trigger: Trigger, gates: Gates<'a>) -> Result<Carrier<'a>, Refusal> {
-        match self.is_variable() {
-            true => Ok(Carrier { write: self.clone(), trigger, gates }),
-            false => Err(Refusal::BodyNotVariable(self.statement.line())),
+    fn carrier(&self, cargo: &Cargo, trigger: Trigger, gates: Gates<'a>) -> Result<Carrier<'a>, Refusal> {
+        // The field goes in above the statement, where one of its branches would undo that.
+        let is_own = |target: &Node| target.selector().map(|(_, name)| name) == cargo.names.last().map(String::as_str);
+        match targets_in(self.statement.node, self.body).find(is_own) {
+            _ if !self.is_variable() => Err(Refusal::BodyNotVariable(self.statement.line())),
+            Some(target) => Err(Refusal::SetByCode(self.statement.to(target).line())),
+            None => Ok(Carrier { write: self.clone(), trigger, gates, creates: false }),
         }
     }
 
@@ -290,7 +304,19 @@ impl<'a> Write<'a> {
 
 /// Whether code assigns to the variable that `place` starts with, or to a part of it.
 pub fn assigns_to(code: Node, place: Node) -> bool {
-    let targets =
-        code.descendants().filter(|node| node.is("assignment_statement")).filter_map(|node| node.field("left"));
-    targets.flat_map(Node::children).any(|target| target.root().map(Node::text) == place.root().map(Node::text))
+    targets_in(code, place).next().is_some()
+}
+
+/// The same, unless it assigns only strings, numbers and the like, which hold no other field.
+fn replaces_object<'a>(job: &Job<'a>, code: Spot<'a>, place: Node<'a>) -> bool {
+    targets_in(code.node, place).any(|target| {
+        let hop = target.selector().and_then(|(owner, name)| job.hop(&job.type_of(code.to(owner))?, name));
+        hop.is_none_or(|hop| !matches!(hop.go_type.value(), GoType::Builtin(_)) && !job.models.is_enum(&hop.go_type))
+    })
+}
+
+fn targets_in<'a>(code: Node<'a>, place: Node<'a>) -> impl Iterator<Item = Node<'a>> {
+    let lists = code.descendants().filter(|node| node.is("assignment_statement")).filter_map(|node| node.field("left"));
+    let variable = place.root().map(Node::text);
+    lists.flat_map(Node::children).filter(move |target| target.root().map(Node::text) == variable)
 }

@@ -1,7 +1,7 @@
 //! The statements that put a new field into requests.
 
 use super::Refusal;
-use super::conversion::Conversion;
+use super::conversion::{Conversion, has_telling_default};
 use super::edits::Edits;
 use super::expanding::Expansion;
 use super::holder::{self, Holder, has_change};
@@ -10,10 +10,11 @@ use super::placement::Placement;
 use super::requests::{Carrier, Trigger, assigns_to};
 use super::service::Spot;
 use super::shape::Shape;
+use super::ways::Way;
 use crate::azurerm::emit::code::{NotNil, Package, expand, fail, identity, select};
 use crate::azurerm::golang::ast::*;
 use crate::azurerm::golang::{Edit, Node, initial_value, is_not_nil};
-use crate::azurerm::schema::{Field, Kind};
+use crate::azurerm::schema::{Field, Kind, Scalar};
 use crate::azurerm::sdk::Hop;
 use crate::plan::Validator;
 use crate::spec::model::Method;
@@ -64,6 +65,8 @@ pub struct Assignment<'s> {
     pub route: &'s [Hop],
     pub not_nil: NotNil,
     pub changed: Option<Expr>,
+    /// Whether it is set, where its value can't tell.
+    pub is_given: Option<Expr>,
     /// An empty value is sent as such, rather than left out.
     pub sends_empty: bool,
 }
@@ -72,7 +75,7 @@ impl<'a> Sender<'_, 'a> {
     /// A typed block's functions can only be where its model is.
     fn conversion(
         &self,
-        owner: &crate::azurerm::sdk::GoType,
+        way: &Way,
         holder: &Holder,
         at: Spot<'a>,
         edits: &mut Edits<'a>,
@@ -86,13 +89,22 @@ impl<'a> Sender<'_, 'a> {
         if model.is_some_and(|model| model.definition.source.folder() != at.source.folder()) {
             return Err(Refusal::ModelElsewhere(at.line()));
         }
-        self.shape.conversion(self.job, owner, true, holder.style(), at.source, edits)
+        self.shape.conversion(self.job, way, true, holder.style(), at.source, edits)
+    }
+
+    /// Whether it has changed. On a create so has a default, for which no object must be made.
+    fn changed(&self, data: &Expr, makes_object_on_create: bool) -> Expr {
+        let changed = has_change(data, &self.key);
+        match makes_object_on_create && has_telling_default(&self.shape.field) {
+            true => changed.and(!call!(data.dot("IsNewResource"))),
+            false => changed,
+        }
     }
 
     fn expansion(&self, expansion: &Expansion<'a>, is_update: bool, edits: &mut Edits<'a>) -> Result<(), Refusal> {
-        let Expansion { at, holder, .. } = expansion;
+        let Expansion { at, holder, way, .. } = expansion;
         let (package, conversion) =
-            (self.job.package(at.source), self.conversion(&expansion.owner, holder, *at, edits)?);
+            (self.job.package_of(way.package, at.source), self.conversion(way, holder, *at, edits)?);
         let field = &conversion.field;
         // A create would send it too, and Azure takes no empty ID there.
         let is_harmless = is_update || !field.attribute.validators.contains(&Validator::ResourceId);
@@ -109,18 +121,19 @@ impl<'a> Sender<'_, 'a> {
             edits.push(at.source, Edit::append(at.node, &Element::keyed(var(name), value)));
             return Ok(());
         };
-        let changed =
-            holder::data(at.node).filter(|_| self.placement.block.is_single()).map(|data| has_change(&data, &self.key));
         let base = Expr::from(target.base);
         let mut not_nil = known(&base, &target.route, at.node);
         not_nil.extend((1..=target.used).map(|end| select(&base, &target.route[..end])));
         let is_reachable = package.allocate(&base, &target.route, &mut not_nil.clone()).is_empty();
+        let data = holder::data(at.node).filter(|_| self.placement.block.is_single());
+        let changed = data.map(|data| self.changed(&data, !is_update && !is_reachable));
         let trigger = match changed {
             Some(_) if is_update && target.asks => Trigger::Changed,
             _ if is_reachable && (sends_empty || field.is_always_sent() || !target.is_new) => Trigger::Always,
-            Some(_) if !target.is_new || sends_empty => Trigger::ChangedOrSet,
+            Some(_) if !target.is_new || sends_empty || field.is_open => Trigger::ChangedOrSet,
             _ => Trigger::Set,
         };
+        let sends_empty = sends_empty || (field.is_open && trigger != Trigger::Always);
         let assignment = Assignment {
             package: &package,
             conversion: &conversion,
@@ -129,6 +142,7 @@ impl<'a> Sender<'_, 'a> {
             route: &target.route,
             not_nil,
             changed,
+            is_given: None,
             sends_empty,
         };
         edits.after(*at, &assignment.code(trigger));
@@ -143,11 +157,14 @@ impl<'a> Sender<'_, 'a> {
             .ok_or_else(|| Refusal::Signature(at.line()))?;
         let decoded = holder::decoded(self.job, block, at).filter(|_| block.address.is_empty());
         let holder = decoded.unwrap_or_else(|| Holder::Data(data.clone(), block.prefix().unwrap_or_default()));
-        let (package, conversion) = (self.job.package(at.source), self.conversion(&way.owner, &holder, at, edits)?);
-        let (field, changed) = (&conversion.field, has_change(&data, &self.key));
+        let way = &Way { package: write.package, ..way.clone() };
+        let (package, conversion) =
+            (self.job.package_of(way.package, at.source), self.conversion(way, &holder, at, edits)?);
+        let field = &conversion.field;
         if field.is_fallible() {
+            let changed = has_change(&data, &self.key);
             let statement =
-                feature(&package, field, &holder, changed.clone(), carrier.trigger, write.payload(), write.pointer());
+                feature(&package, field, &holder, changed, carrier.trigger, write.payload(), write.pointer());
             insert(carrier, &self.key, statement.into(), edits);
             return Ok(());
         }
@@ -155,9 +172,7 @@ impl<'a> Sender<'_, 'a> {
         let is_put = write.verb == Method::Put;
         let built = built(write.body, &way.route, at.node).filter(|_| is_put);
         // An object that is made only for a default might lack what else it needs.
-        let is_plain = field.is_always_sent()
-            && field.write.as_ref().is_some_and(|route| route.len() == 1)
-            && block.address.is_empty();
+        let is_plain = field.is_always_sent() && block.address.is_empty();
         let not_nil = known(&write.payload(), &way.route, at.node);
         let is_safe = |end: usize| {
             way.route[end].is_properties()
@@ -166,7 +181,7 @@ impl<'a> Sender<'_, 'a> {
         };
         let trigger = match carrier.trigger {
             Trigger::Set | Trigger::ChangedOrSet if is_plain && (0..way.route.len()).all(is_safe) => Trigger::Always,
-            Trigger::ChangedOrSet if built.is_some() => Trigger::Set,
+            Trigger::ChangedOrSet if built.is_some() && !self.shape.field.takes_server_value() => Trigger::Set,
             trigger => trigger,
         };
         let name = conversion.hop().map_or("", |hop| &hop.name);
@@ -182,7 +197,14 @@ impl<'a> Sender<'_, 'a> {
             carrier.gates.open(&self.key, edits);
             return Ok(());
         }
-        let sends_empty = !is_put && self.shape.can_be_sent_empty(self.job);
+        let changed = self.changed(&data, carrier.creates && !(0..way.route.len()).all(is_safe));
+        // Leaving it out keeps Azure's value, so a zero or a `false` is meant, and only the configuration itself shows one.
+        let has_zero = matches!(field.kind, Kind::Scalar(Scalar::Int | Scalar::Float)) || field.is_open;
+        let takes_zero =
+            has_zero && self.shape.field.takes_server_value() && !field.omits_zero() && block.address.is_empty();
+        let is_given = takes_zero.then(|| expand::is_given(&data, field));
+        let trigger = if takes_zero && trigger == Trigger::ChangedOrSet { Trigger::Set } else { trigger };
+        let sends_empty = takes_zero || field.is_open || (!is_put && self.shape.can_be_sent_empty(self.job));
         let assignment = Assignment {
             package: &package,
             conversion: &conversion,
@@ -191,6 +213,7 @@ impl<'a> Sender<'_, 'a> {
             route: &way.route,
             not_nil,
             changed: Some(changed),
+            is_given,
             sends_empty,
         };
         // Removing the block must not bring back its object.
@@ -260,8 +283,9 @@ fn named(holder: &Holder, field: &Field, trigger: Trigger, base: &Expr) -> (Opti
 impl Assignment<'_> {
     pub fn code(mut self, trigger: Trigger) -> Code {
         let Self { package, conversion, .. } = self;
-        let (init, value) = named(self.holder, &conversion.field, trigger, &self.base);
-        let is_set = conversion.is_set(package, value.clone());
+        let tested = if self.is_given.is_some() { Trigger::Always } else { trigger };
+        let (init, value) = named(self.holder, &conversion.field, tested, &self.base);
+        let is_set = self.is_given.unwrap_or_else(|| conversion.is_set(package, value.clone()));
         let condition = match trigger {
             Trigger::Always => None,
             Trigger::Set => Some(is_set),

@@ -1,7 +1,7 @@
-//! The Go packages of the service that a resource is in, read through the patch.
+//! The Go packages of the service that a resource is in, and of those that it shares code with, read through the patch.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs;
 
 use itertools::Itertools;
@@ -15,17 +15,28 @@ use crate::azurerm::golang::{File, Function, Node, TypeRef};
 /// Folders of a service that hold nothing of a resource's current schema or requests.
 const INERT: [&str; 4] = ["client", "migration", "sdk", "testdata"];
 
-pub struct Service {
+pub struct Service<'p> {
+    patch: &'p Patch,
     pub folder: String,
+    /// The folders of its own packages.
+    own: Vec<String>,
+    /// Those of every service, by folder. Another service's are read when they are first needed.
+    packages: BTreeMap<String, OnceCell<Package>>,
+}
+
+#[derive(Default)]
+struct Package {
     sources: Vec<Source>,
     /// The sources that declare a function or a type of each name. A method goes by `Receiver.Name`.
-    declarers: HashMap<String, Vec<usize>>,
+    declarers: OnceCell<HashMap<String, Vec<usize>>>,
 }
 
 pub struct Source {
     pub path: String,
     text: String,
     parsed: OnceCell<Option<File>>,
+    /// The path of each import, by its name.
+    imports: OnceCell<HashMap<String, String>>,
 }
 
 /// A node, with the file that it is in.
@@ -49,7 +60,29 @@ impl Source {
 
     /// The path of the package that it imports under this name.
     pub fn import(&self, name: &str) -> Option<&str> {
-        self.file()?.imports().find(|import| import.name == name).map(|import| import.path)
+        self.imports().get(name).map(String::as_str)
+    }
+
+    fn imports(&self) -> &HashMap<String, String> {
+        let imports = self.file().into_iter().flat_map(File::imports);
+        self.imports.get_or_init(|| imports.map(|it| (it.name.to_owned(), it.path.to_owned())).collect())
+    }
+
+    fn has(&self, text: &str) -> bool {
+        memmem::find(self.text.as_bytes(), text.as_bytes()).is_some()
+    }
+
+    /// Where something of this name is named.
+    fn mentions(&self, name: &str) -> Vec<Spot<'_>> {
+        // A file that has it only within longer names need not be parsed.
+        let is_part = |letter: char| letter.is_alphanumeric() || letter == '_';
+        let is_whole = |start: &usize| {
+            !self.text[..*start].ends_with(is_part) && !self.text[start + name.len()..].starts_with(is_part)
+        };
+        let offsets = memmem::find_iter(self.text.as_bytes(), name.as_bytes()).filter(is_whole);
+        let nodes = offsets.filter_map(|start| self.file()?.root().at(start..start + name.len()));
+        let named = nodes.filter(|node| node.kind().ends_with("identifier") && node.text() == name);
+        named.map(|node| Spot { source: self, node }).collect()
     }
 }
 
@@ -96,75 +129,108 @@ impl<'a> Spot<'a> {
     }
 }
 
-impl Service {
-    /// `file` is one of the service's.
-    pub fn read(patch: &Patch, file: &str) -> Result<Self> {
-        let folder = folder_of(file).to_owned();
-        let inner =
-            subfolders(patch, &folder).filter(|inner| !INERT.iter().any(|name| inner.ends_with(&format!("/{name}"))));
-        let paths = std::iter::once(folder.clone()).chain(inner).flat_map(|folder| patch.source_files(&folder));
-        let sources = paths
-            .map(|path| Ok(Source { text: patch.read(&path)?.unwrap_or_default(), path, parsed: OnceCell::new() }));
-        let sources: Vec<_> = sources.collect::<Result<_>>()?;
-        let declared = sources
-            .iter()
-            .enumerate()
-            .flat_map(|(index, source)| declared(&source.text).map(move |name| (name, index)));
-        Ok(Self { folder, declarers: declared.into_group_map(), sources })
-    }
-
-    /// The files whose text has this word.
-    pub fn mentioning<'a>(&'a self, word: &str) -> impl Iterator<Item = (&'a Source, &'a File)> {
-        let sources =
-            self.sources.iter().filter(move |source| memmem::find(source.text.as_bytes(), word.as_bytes()).is_some());
-        sources.filter_map(|source| Some((source, source.file()?)))
-    }
-
-    /// Where something of this name is named, its declaration included.
-    pub fn mentions(&self, name: &str) -> Vec<Spot<'_>> {
-        let nodes = self.mentioning(name).flat_map(|(source, file)| {
-            let offsets = memmem::find_iter(source.text.as_bytes(), name.as_bytes());
-            offsets.filter_map(move |start| Some(Spot { source, node: file.root().at(start..start + name.len())? }))
+impl Package {
+    fn read(patch: &Patch, folder: &str) -> Result<Self> {
+        let sources = patch.source_files(folder).into_iter().map(|path| {
+            let text = patch.read(&path)?.unwrap_or_default();
+            Ok(Source { path, text, parsed: OnceCell::new(), imports: OnceCell::new() })
         });
-        nodes.filter(|spot| spot.node.kind().ends_with("identifier") && spot.node.text() == name).collect()
+        Ok(Self { sources: sources.collect::<Result<_>>()?, declarers: OnceCell::new() })
+    }
+
+    fn declaring(&self, name: &str) -> impl Iterator<Item = &Source> + use<'_> {
+        let sources = self.sources.iter().enumerate();
+        let declared = sources.flat_map(|(index, source)| declared(&source.text).map(move |name| (name, index)));
+        let declarers = self.declarers.get_or_init(|| declared.into_group_map());
+        declarers.get(name).into_iter().flatten().map(|index| &self.sources[*index])
+    }
+}
+
+impl<'p> Service<'p> {
+    /// `file` is one of the service's.
+    pub fn read(patch: &'p Patch, file: &str) -> Result<Self> {
+        let folder = folder_of(file).to_owned();
+        let with_inner = |outer: String| {
+            let is_inert = |inner: &String| INERT.iter().any(|name| inner.ends_with(&format!("/{name}")));
+            subfolders(patch, &outer).filter(move |inner| !is_inert(inner)).chain([outer]).sorted()
+        };
+        let all = subfolders(patch, folder_of(&folder)).flat_map(with_inner);
+        let mut packages: BTreeMap<_, _> = all.map(|folder| (folder, OnceCell::new())).collect();
+        let own = with_inner(folder.clone()).collect_vec();
+        for folder in &own {
+            packages.insert(folder.clone(), Package::read(patch, folder)?.into());
+        }
+        Ok(Self { patch, folder, own, packages })
+    }
+
+    /// Another service's package counts as empty if it can't be read, since it would not compile either.
+    fn package(&self, folder: &str) -> Option<&Package> {
+        Some(self.packages.get(folder)?.get_or_init(|| Package::read(self.patch, folder).unwrap_or_default()))
+    }
+
+    fn own_packages(&self) -> impl Iterator<Item = &Package> {
+        self.own.iter().filter_map(|folder| self.package(folder))
+    }
+
+    pub fn source(&self, path: &str) -> Option<&Source> {
+        self.package(folder_of(path))?.sources.iter().find(|source| source.path == path)
+    }
+
+    /// The service's files whose text has this word.
+    pub fn mentioning<'a>(&'a self, word: &str) -> impl Iterator<Item = (&'a Source, &'a File)> {
+        let sources = self.own_packages().flat_map(|package| &package.sources);
+        sources.filter(move |source| source.has(word)).filter_map(|source| Some((source, source.file()?)))
+    }
+
+    /// Where a name that the package in `folder` declares may be meant, in any service. Its declaration is included.
+    pub fn mentions(&self, folder: &str, name: &str) -> Vec<Spot<'_>> {
+        let (is_exported, import) = (name.starts_with(char::is_uppercase), format!("/{folder}\""));
+        let packages = self.packages.keys().filter(|other| is_exported || *other == folder);
+        let sources = packages.filter_map(|other| self.package(other)).flat_map(|package| &package.sources);
+        let sources = sources.filter(|source| source.folder() == folder || source.has(&import));
+        sources.flat_map(|source| source.mentions(name)).collect()
     }
 
     pub fn declares(&self, name: &str) -> bool {
-        self.declarers.contains_key(name)
+        self.own_packages().any(|package| package.declaring(name).next().is_some())
     }
 
-    /// Whether any type has a method of this name.
-    pub fn has_method(&self, name: &str) -> bool {
-        self.declares(&format!(".{name}"))
+    /// Whether a type of the service, or of a package that a file can name, has a method of this name.
+    pub fn has_method(&self, source: &Source, name: &str) -> bool {
+        let imported = source.imports().values().filter_map(|path| self.folder_at(path));
+        let (name, mut folders) = (format!(".{name}"), imported.chain([source.folder()]));
+        self.declares(&name) || folders.any(|folder| self.declaring(folder, &name).next().is_some())
     }
 
-    fn declaring<'a>(&'a self, folder: &str, name: &str) -> impl Iterator<Item = (&'a Source, &'a File)> {
-        let sources = self.declarers.get(name).into_iter().flatten().map(|index| &self.sources[*index]);
-        sources.filter(move |source| source.folder() == folder).filter_map(|source| Some((source, source.file()?)))
+    fn declaring<'a>(&'a self, folder: &str, name: &str) -> impl Iterator<Item = &'a Source> + use<'a> {
+        self.package(folder).map(|package| package.declaring(name)).into_iter().flatten()
     }
 
     pub fn function(&self, folder: &str, receiver: Option<&str>, name: &str) -> Option<(&Source, Function<'_>)> {
         let key = receiver.map_or_else(|| name.to_owned(), |receiver| format!("{receiver}.{name}"));
-        self.declaring(folder, &key).find_map(|(source, file)| Some((source, file.function(receiver, name)?)))
+        self.declaring(folder, &key).find_map(|source| Some((source, source.file()?.function(receiver, name)?)))
     }
 
     /// The definition of a type, such as a `struct_type`.
     pub fn definition(&self, folder: &str, name: &str) -> Option<Spot<'_>> {
-        self.declaring(folder, name).find_map(|(source, file)| {
-            file.types().find(|(own, _)| *own == name).map(|(_, node)| Spot { source, node })
+        self.declaring(folder, name).find_map(|source| {
+            source.file()?.types().find(|(own, _)| *own == name).map(|(_, node)| Spot { source, node })
         })
     }
 
-    /// The folder of the service's package that a file imports under this name.
+    /// The folder of a service's package that a file imports under this name.
     pub fn imported<'a>(&self, source: &'a Source, name: &str) -> Option<&'a str> {
-        let path = source.import(name)?;
-        let folder = &path[path.find(&self.folder)?..];
-        (folder == self.folder || folder_of(folder) == self.folder).then_some(folder)
+        self.folder_at(source.import(name)?)
+    }
+
+    fn folder_at<'a>(&self, import_path: &'a str) -> Option<&'a str> {
+        let folder = &import_path[import_path.find(folder_of(&self.folder))?..];
+        self.packages.contains_key(folder).then_some(folder)
     }
 
     /// The fields among the service's clients whose type is in this package, each with that type.
-    pub fn clients(&self, patch: &Patch, package: &str) -> Vec<(String, String)> {
-        let text = patch.read(&format!("{}/client/client.go", self.folder)).ok().flatten();
+    pub fn clients(&self, package: &str) -> Vec<(String, String)> {
+        let text = self.patch.read(&format!("{}/client/client.go", self.folder)).ok().flatten();
         let Some(file) = text.and_then(|text| File::parse(text).ok()) else { return Vec::new() };
         let name = file.imports().find(|import| import.path == package).map(|import| import.name);
         let fields = file.types().flat_map(|(_, definition)| definition.struct_fields());
@@ -173,20 +239,6 @@ impl Service {
             .filter(|(_, it)| name.is_some() && it.package == name)
             .map(|(field, it)| (field.to_owned(), it.name.to_owned()))
             .collect()
-    }
-
-    /// A file of another service that uses one of these names, each given with the folder that declares it.
-    pub fn outside_user(&self, patch: &Patch, names: &[(&str, &str)]) -> Option<String> {
-        let others =
-            subfolders(patch, folder_of(&self.folder)).filter(|other| !names.is_empty() && *other != self.folder);
-        let folders = others.flat_map(|other| subfolders(patch, &other).chain([other.clone()]).collect_vec());
-        folders.flat_map(|folder| patch.source_files(&folder)).find(|path| {
-            let text = fs::read(patch.root().join(path)).unwrap_or_default();
-            let has = |part: String| memmem::find(&text, part.as_bytes()).is_some();
-            names.iter().any(|(folder, name)| {
-                has(format!("/{folder}\"")) && ["(", "{", " "].iter().any(|end| has(format!(".{name}{end}")))
-            })
-        })
     }
 }
 

@@ -9,11 +9,13 @@ use super::addition::Wanted;
 use super::conversion::{Conversion, omits_none};
 use super::edits::Edits;
 use super::entry::each;
+use super::flattening::Flattening;
 use super::job::Job;
 use super::parts::{Parts, Phase};
 use super::placement::Placement;
+use super::sdk::PackageId;
 use super::service::Source;
-use super::ways::Ways;
+use super::ways::{Way, Ways};
 use super::{Refusal, requests};
 use crate::azurerm::emit::code::{Style, model};
 use crate::azurerm::schema::{Field, Kind, Scalar};
@@ -39,8 +41,14 @@ pub struct Shape<'w> {
     variants: RefCell<Vec<(Purpose, String)>>,
 }
 
-/// Whether a function expands, its style, and the SDK's type.
-type Purpose = (bool, Style, GoType);
+/// What one function converts.
+#[derive(PartialEq)]
+struct Purpose {
+    is_sent: bool,
+    style: Style,
+    go_type: GoType,
+    package: PackageId,
+}
 
 impl<'w> Shape<'w> {
     pub fn find<'a: 'w>(job: &Job<'a>, parts: &Parts<'a>, wanted: &'w Wanted<'w>) -> Result<Self, Refusal> {
@@ -90,7 +98,7 @@ impl<'w> Shape<'w> {
         field.attribute.force_new = wanted.force_new.unwrap_or(field.attribute.force_new);
         // The states of existing resources lack it and no read fills it in, so a default would be a change to each.
         if is_unread && !field.is_computed() {
-            field.attribute.default = None;
+            (field.attribute.default, field.is_open) = (None, false);
             if matches!(field.kind, Kind::Negated) {
                 return Err(Refusal::UnreadDefault(field.name().to_owned()));
             }
@@ -130,10 +138,10 @@ impl<'w> Shape<'w> {
     /// Whether a request can say that it is gone by sending it empty.
     pub fn can_be_sent_empty(&self, job: &Job) -> bool {
         let field = &self.field;
-        let is_direct = field.write.as_ref().is_some_and(|route| route.len() == 1);
+        let is_text = matches!(field.write.as_deref(), Some([only]) if only.go_type.is_builtin("string"));
         omits_none(job.models, field)
             || match &field.kind {
-                Kind::Scalar(Scalar::String) => is_direct && field.choices().is_empty(),
+                Kind::Scalar(Scalar::String) => is_text && field.choices().is_empty(),
                 Kind::Block(block) => block.repeated,
                 Kind::List(_) | Kind::Map(_) | Kind::Identity(_) | Kind::Key(..) => true,
                 _ => false,
@@ -166,9 +174,16 @@ impl<'w> Shape<'w> {
         // A value that Azure fills in would replace the resource on every apply.
         each(&mut self.field, &|field| {
             let may_be_filled = matches!(field.kind, Kind::Scalar(_) | Kind::Location | Kind::Block(_))
+                && field.block().is_none_or(|block| !block.repeated)
                 && !field.name().ends_with("_id");
             field.is_filled |= field.attribute.force_new && may_be_filled;
         });
+        if force_new && self.field.read.is_some() {
+            open(&mut self.field);
+        }
+        if self.field.is_open && !placements[0].block.address.is_empty() {
+            notes.push(format!("`{name}` has no known default, so a create sends it only if it is true: give `--default` if you know it"));
+        }
         let is_patched = !force_new && placements.iter().any(|it| it.is_patched);
         if is_patched && !self.is_in_list() && !self.field.is_always_sent() && !self.can_be_sent_empty(job) {
             self.field.is_filled = true;
@@ -192,6 +207,15 @@ impl<'w> Shape<'w> {
         notes.extend(
             placements[0].only_under.map(|at| format!("`{name}` is sent only if the condition at {} holds", at.line())),
         );
+        notes.extend(placements[0].updated_under.map(|at| {
+            format!(
+                "the condition at {} decides whether an update sends `{name}`, like the rest of its block",
+                at.line()
+            )
+        }));
+        notes.extend(placements[0].flattenings.iter().filter_map(Flattening::skipped_by).map(|test| {
+            format!("`{name}` is not read back where `{}`: narrow that test, at {}", test.node.text(), test.line())
+        }));
         let cleared = placements.iter().filter_map(|it| it.cleared_at);
         notes.extend(
             cleared.map(|at| {
@@ -201,11 +225,11 @@ impl<'w> Shape<'w> {
         Ok(notes)
     }
 
-    /// For code in `source` that fills the struct `owner`, or that reads it. Declares the functions that it calls.
+    /// For code in `source` that fills the struct at the end of a way, or that reads it. Declares the functions that it calls.
     pub fn conversion<'a>(
         &self,
         job: &Job<'a>,
-        owner: &GoType,
+        Way { owner, package, .. }: &Way,
         is_sent: bool,
         style: Style,
         source: &'a Source,
@@ -214,12 +238,12 @@ impl<'w> Shape<'w> {
         let owners = if is_sent { [Some(owner), None] } else { [self.sent.owner(), Some(owner)] };
         let probe = (self.wanted.make)(&self.name, owners)?;
         let route = if is_sent { &probe.write } else { &probe.read };
-        let purpose =
-            (is_sent, style, route.as_ref().and_then(|route| route.first()).map_or(owner, |hop| &hop.go_type).clone());
+        let go_type = route.as_ref().and_then(|route| route.first()).map_or(owner, |hop| &hop.go_type).clone();
+        let purpose = Purpose { is_sent, style, go_type, package: *package };
         let mut variants = self.variants.borrow_mut();
         let known = variants.iter().find(|(own, _)| *own == purpose).map(|(_, name)| name.clone());
         let name = known.unwrap_or_else(|| {
-            let name = match variants.iter().filter(|((sends, ..), _)| *sends == is_sent).count() {
+            let name = match variants.iter().filter(|(own, _)| own.is_sent == is_sent).count() {
                 0 => self.name.clone(),
                 1 if is_sent => format!("{}Update", self.name),
                 count => format!("{}{}", self.name, count + 1),
@@ -229,9 +253,16 @@ impl<'w> Shape<'w> {
         });
         let mut field = (self.wanted.make)(&name, owners)?;
         adopt(&mut field, &self.field);
-        let (conversion, package) = (Conversion { field, style, name }, job.package(source));
+        let (conversion, package) = (Conversion { field, style, name }, job.package_of(*package, source));
         edits.declare(source, if is_sent { conversion.expanders(&package) } else { conversion.flatteners(&package) });
         Ok(conversion)
+    }
+}
+
+/// Leaves a flag whose default is not known to Azure, in place of guessing `false`.
+pub fn open(field: &mut Field) {
+    if matches!(field.kind, Kind::Scalar(Scalar::Bool)) && field.attribute.default.is_none() {
+        (field.is_open, field.is_filled) = (true, true);
     }
 }
 
@@ -252,6 +283,7 @@ fn is_alike(own: &Field, first: &Field) -> bool {
 /// Gives a field for other structs the typed models and the decisions of the first.
 fn adopt(field: &mut Field, first: &Field) {
     field.attribute.default.clone_from(&first.attribute.default);
+    field.is_open = first.is_open;
     if let (Kind::Key(_, key), Some(first)) = (&mut field.kind, first.key()) {
         key.plan.removal = first.plan.removal;
     }

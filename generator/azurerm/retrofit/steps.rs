@@ -20,6 +20,7 @@ use crate::azurerm::checkout::Resource;
 use crate::azurerm::schema::Helper;
 use crate::azurerm::sdk::leaf;
 use crate::knowledge::detect::Feature;
+use crate::plan::example::hcl::Body;
 use crate::plan::{Attribute, Presence, Role, Validator};
 use crate::spec::model::PropertyPath;
 
@@ -46,22 +47,14 @@ pub fn retrofit(inputs: &Inputs, name: &str, wish: &Wish, choices: &Choices, pat
         resource.mapping = Ok(moved.clone());
     }
     let page = resource.docs.as_ref().map(|path| patch.read(path)).transpose()?.flatten().unwrap_or_default();
-    let sdk = match Sdk::open(patch.root(), &resource) {
-        _ if resource.frozen => Err(Refusal::Frozen),
-        opened => opened,
-    };
-    let sdk = match sdk {
-        Ok(sdk) => sdk,
-        Err(cause) => return Ok(Outcome::Stopped { cause, fragments: Vec::new() }),
-    };
-    let run = |patch: &mut Patch| {
-        let mut steps = Steps { inputs, resource: &resource, sdk: &sdk, code: &code, patch, record: Record::default() };
+    let run = |patch: &mut Patch, sdk: &Sdk| {
+        let mut steps = Steps { inputs, resource: &resource, sdk, code: &code, patch, record: Record::default() };
         let done = match wish {
             Wish::Feature(feature) => steps.feature(*feature, choices),
             Wish::Property(path) => steps.property(path, choices),
             Wish::DataSource => steps.data_source(source.as_ref(), &page, choices),
         };
-        let Record { mut notes, resources, fragments, is_changed } = steps.record;
+        let Record { mut notes, resources, fragments, is_changed, .. } = steps.record;
         notes.extend((resource.deprecated && is_changed).then(|| "the resource is deprecated".to_owned()));
         match done {
             Ok(()) if is_changed => Outcome::Patched { notes: notes.into_iter().unique().collect(), resources },
@@ -69,7 +62,21 @@ pub fn retrofit(inputs: &Inputs, name: &str, wish: &Wish, choices: &Choices, pat
             Err(cause) => Outcome::Stopped { cause, fragments },
         }
     };
-    Ok(patch.attempt(run, |outcome| !matches!(outcome, Outcome::Stopped { .. })))
+    let mut twins = Vec::new();
+    loop {
+        let sdk = match if resource.frozen { Err(Refusal::Frozen) } else { Sdk::open(patch, &resource, &twins) } {
+            Ok(sdk) => sdk,
+            Err(cause) => return Ok(Outcome::Stopped { cause, fragments: Vec::new() }),
+        };
+        let outcome = patch.attempt(|patch| run(patch, &sdk), |outcome| !matches!(outcome, Outcome::Stopped { .. }));
+        // A resource that shares a block may fill the same structs from a package of its own.
+        let Outcome::Stopped { cause: Refusal::SharedWith(twin, _), .. } = &outcome else { return Ok(outcome) };
+        let mapping = patch.mapping(twin).cloned().or_else(|| inputs.checkout.resource(twin).ok()?.mapping.ok());
+        match mapping.map(|it| it.sdk_package).filter(|package| sdk.can_take(package)) {
+            Some(package) => twins.push(package),
+            None => return Ok(outcome),
+        }
+    }
 }
 
 fn has(resource: &Resource, feature: Feature) -> bool {
@@ -103,6 +110,8 @@ struct Record {
     resources: Vec<String>,
     fragments: Vec<Fragment>,
     is_changed: bool,
+    /// The arguments that earlier steps have added, and that the later ones need.
+    needed: Vec<Body>,
 }
 
 impl Steps<'_> {
@@ -133,12 +142,17 @@ impl Steps<'_> {
         let is_settable =
             |added: &super::Added| !matches!(added, super::Added::Field { field, .. } if field.is_computed());
         if let Some(first) = changed.first().filter(|first| is_settable(&first.added)) {
-            let with_test = |tests: &Tests| tests.with(self.patch, &first.added, &sample, has_identity);
+            let with_test =
+                |tests: &Tests| tests.with(self.patch, &first.added, (&sample, &self.record.needed), has_identity);
             match Tests::first(self.patch, &first.name, &first.file, with_test) {
                 Ok((path, text)) => self.patch.set(path, text),
                 Err(cause) => notes.push(format!("no test was added: {cause}")),
             }
         }
+        let is_at_top = changed
+            .first()
+            .is_some_and(|it| matches!(&it.added, super::Added::Field { block, .. } if block.is_empty()));
+        self.record.needed.extend((is_at_top && !sample.arguments.is_empty()).then_some(sample));
         for changed in changed {
             let own =
                 self.resource.docs.clone().filter(|_| changed.name == self.resource.name && !changed.is_data_source);
@@ -184,7 +198,7 @@ impl Steps<'_> {
             Feature::CmkIdentity => {
                 self.step(choices, |attempt| key_identity::add(attempt, &offer, &attribute).map(Some))
             }
-            Feature::Cmk => self.key(&offer, &attribute, choices),
+            Feature::Cmk => self.key(offer, attribute, choices),
             Feature::Identity | Feature::UserAssignedIdentity => {
                 for path in feature::properties_needed(self.resource, &offer) {
                     self.first(Wish::Property(path), choices)?;
@@ -195,7 +209,10 @@ impl Steps<'_> {
         }
     }
 
-    fn key(&mut self, offer: &Offer, key: &Attribute, choices: &Choices) -> Result<(), Refusal> {
+    fn key(&mut self, mut offer: Offer, mut key: Attribute, choices: &Choices) -> Result<(), Refusal> {
+        let is_sent = |path: &PropertyPath| self.code.sent.keys().any(|sent| is_same(&sent.path, path));
+        self.record.notes.extend(feature::leave_identity(&mut offer, &mut key, is_sent));
+        let (offer, key) = (&offer, &key);
         if let Some(identity) = self.look(|job| Ok(feature::identity_needed(job, offer, key)))? {
             self.first(Wish::Feature(identity), choices)?;
         }
@@ -265,10 +282,10 @@ impl Steps<'_> {
             Role::Identity(_) => self.feature(Feature::Identity, choices),
             Role::Key(_) if found.base.0.is_empty() => {
                 offer.doubt_settings(&found.attribute);
-                self.key(&offer, &found.attribute, choices)
+                self.key(offer, found.attribute, choices)
             }
             Role::Key(_) => Err(Refusal::NeedsDesign(path.clone())),
-            _ => self.step(choices, |attempt| property::add(attempt, &offer, &found, code).map(Some)),
+            _ => self.step(choices, |attempt| property::add(attempt, inputs.specs, &offer, &found, code).map(Some)),
         }
     }
 
@@ -288,11 +305,11 @@ impl Steps<'_> {
             page: &str,
             identity: Option<&'s (Offer, Attribute)>,
         ) -> Attributes<'s, 'a> {
-            Attributes { job, code, root: job.parts.root(job), page: Page::new(page), identity }
+            Attributes { job, models: job.models, code, root: job.parts.root(job), page: Page::new(page), identity }
         }
         let Some(lacking) = lacking else {
             return self.step(choices, |Attempt { job, .. }| {
-                data_source::write(job, &attributes(job, code, page, identity.as_ref())).map(Some)
+                data_source::write(job, attributes(job, code, page, identity.as_ref())).map(Some)
             });
         };
         let mut left_out = Vec::new();

@@ -1,6 +1,7 @@
 //! Just enough of Go's typing to tell which struct of the SDK or of the service an expression is, and what a call calls.
 
 use super::job::Job;
+use super::sdk::PackageId;
 use super::service::Spot;
 use crate::azurerm::golang::{Binding, Field, Function, Node, binding};
 use crate::azurerm::sdk::{GoType, Hop};
@@ -10,9 +11,9 @@ const MAX_EMBEDDING: usize = 3;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Ty<'a> {
-    /// Of the resource's SDK package.
-    Sdk(String),
-    /// Of the service: its folder and its name.
+    /// Of one of the resource's SDK packages.
+    Sdk(PackageId, String),
+    /// Of a service: its folder and its name.
     Own(&'a str, &'a str),
     Pointer(Box<Self>),
     /// A slice or a map.
@@ -22,11 +23,11 @@ pub enum Ty<'a> {
 }
 
 impl Ty<'_> {
-    fn of(go_type: &GoType) -> Option<Self> {
+    fn of(package: PackageId, go_type: &GoType) -> Option<Self> {
         Some(match go_type {
-            GoType::Local(name) => Self::Sdk(name.clone()),
-            GoType::Pointer(inner) => Self::Pointer(Self::of(inner)?.into()),
-            GoType::Slice(item) | GoType::Map(item) => Self::Collection(Self::of(item)?.into()),
+            GoType::Local(name) => Self::Sdk(package, name.clone()),
+            GoType::Pointer(inner) => Self::Pointer(Self::of(package, inner)?.into()),
+            GoType::Slice(item) | GoType::Map(item) => Self::Collection(Self::of(package, item)?.into()),
             GoType::Builtin(_) | GoType::Shared(_) => return None,
         })
     }
@@ -42,7 +43,12 @@ impl Ty<'_> {
 
     /// The name of the SDK's type that this is, or points to.
     pub fn sdk_name(&self) -> Option<&String> {
-        if let Self::Sdk(name) = self.value() { Some(name) } else { None }
+        if let Self::Sdk(_, name) = self.value() { Some(name) } else { None }
+    }
+
+    /// The SDK's package that code has to name beside a value of this type.
+    pub fn sdk_package(&self) -> PackageId {
+        if let Self::Sdk(package, _) = self.value() { *package } else { PackageId::default() }
     }
 
     pub fn item(&self) -> Option<Self> {
@@ -58,9 +64,9 @@ impl<'a> Job<'a> {
             "type_identifier" => Some(Ty::Own(at.source.folder(), at.node.text())),
             "qualified_type" => {
                 let (package, name) = (at.node.field("package")?.text(), at.node.field("name")?.text());
-                match at.source.import(package)? == self.sdk.mapping.sdk_package {
-                    true => Some(Ty::Sdk(name.to_owned())),
-                    false => Some(Ty::Own(self.service.imported(at.source, package)?, name)),
+                match self.sdk.imported_as(at.source.import(package)?) {
+                    Some(package) => Some(Ty::Sdk(package, name.to_owned())),
+                    None => Some(Ty::Own(self.service.imported(at.source, package)?, name)),
                 }
             }
             "pointer_type" => inner().map(Ty::Pointer),
@@ -107,7 +113,7 @@ impl<'a> Job<'a> {
     fn member_type(&self, owner: &Ty<'a>, name: &str) -> Option<Ty<'a>> {
         match owner.value() {
             Ty::Response(model) => (name == "Model").then(|| (**model).clone()),
-            Ty::Sdk(_) => Ty::of(&self.hop(owner, name)?.go_type),
+            Ty::Sdk(package, _) => Ty::of(*package, &self.hop(owner, name)?.go_type),
             _ => {
                 let (definition, field) = self.own_field(owner, name)?;
                 self.written_type(definition.to(field.type_node))
@@ -143,8 +149,13 @@ impl<'a> Job<'a> {
             _ => {}
         }
         if let Some(operation) = self.operation(call) {
-            let reply = Ty::of(operation.reply.as_ref().filter(|_| index == 0)?)?;
+            let reply = Ty::of(operation.package, operation.reply.as_ref().filter(|_| index == 0)?)?;
             return Some(if operation.address.0.is_some() { Ty::Response(reply.into()) } else { reply });
+        }
+        // The oldest SDK has a method `AsT` for each variant of a union.
+        let variant = callee.selector().and_then(|(_, method)| method.strip_prefix("As"));
+        if let Some(variant) = variant.filter(|it| self.sdk.is_old && self.models.structs.contains_key(*it)) {
+            return (index == 0).then(|| Ty::Pointer(Ty::Sdk(PackageId::default(), variant.to_owned()).into()));
         }
         let function = self.callee(call.to(callee))?;
         let result = function.node.field("result")?;
@@ -158,12 +169,11 @@ impl<'a> Job<'a> {
         let Some((operand, name)) = at.node.selector() else {
             return self.service.function(at.source.folder(), None, at.node.text()).map(spot);
         };
-        if self.service.declares(name)
-            && let Some(folder) = self.service.imported(at.source, operand.text())
-        {
-            return self.service.function(folder, None, name).map(spot);
+        let imported = self.service.imported(at.source, operand.text());
+        if let Some(function) = imported.and_then(|folder| self.service.function(folder, None, name)) {
+            return Some(spot(function));
         }
-        let receiver = self.service.has_method(name).then(|| self.type_of(at.to(operand)))??;
+        let receiver = self.service.has_method(at.source, name).then(|| self.type_of(at.to(operand)))??;
         self.method(&receiver, name)
     }
 

@@ -10,11 +10,14 @@ use super::service::Spot;
 use super::{Added, Change, Changed, Refusal, calls};
 use crate::azurerm::arguments::{Argument, Behaviour, Flow, Phase};
 use crate::azurerm::audit;
-use crate::azurerm::golang::ast::{Element, call, string};
+use crate::azurerm::golang::ast::{Element, call, string, var};
 use crate::azurerm::golang::{Edit, Node, initial_value};
 
 /// How many functions may lie between a schema and its list of values.
 const MAX_DEPTH: usize = 4;
+
+/// How go-azure-sdk names the function that lists an enum's values.
+const POSSIBLE_VALUES: &str = "PossibleValuesFor";
 
 /// Adds what is `chosen`, or else all of `offered` that a user can mean. `None` if the argument takes those.
 pub fn add<'a>(
@@ -28,10 +31,16 @@ pub fn add<'a>(
     let block = job.parts.root(job).descend(job, &address[..address.len() - 1]);
     let definitions = block.map(|block| block.definitions(job, argument.own_name())).unwrap_or_default();
     let inner = definitions.iter().filter_map(|it| member(*it, "Elem")).collect_vec();
-    let validators = definitions.iter().chain(&inner).filter_map(|it| member(*it, "ValidateFunc"));
-    let lists = validators.filter_map(|validator| list_in(job, validator, 0)).collect_vec();
+    let validators = definitions.iter().chain(&inner).filter_map(|it| member(*it, "ValidateFunc")).collect_vec();
+    let lists = validators.iter().filter_map(|validator| list_in(job, *validator, 0)).collect_vec();
+    let of_sdk = validators.iter().filter(|_| lists.is_empty()).filter_map(|it| listed_by_sdk(*it)).collect_vec();
+    let sdk_values = || {
+        let (_, name) = of_sdk.first()?.node.call()?.0.selector()?;
+        Some(job.models.enums.get(name.strip_prefix(POSSIBLE_VALUES)?)?.keys().cloned().collect())
+    };
     // A move writes out the values of `PossibleValuesFor…`, after the checkout's code was read.
-    let Some(taken) = &argument.choices.clone().or_else(|| values_in(job, lists.first()?.node)) else {
+    let Some(taken) = &argument.choices.clone().or_else(|| values_in(job, lists.first()?.node)).or_else(sdk_values)
+    else {
         return if chosen.is_empty() { Ok(None) } else { Err(Refusal::NoValueList(argument.name.clone())) };
     };
     let is_optional = code.lineage(argument).any(|outer| !outer.required);
@@ -41,8 +50,10 @@ pub fn add<'a>(
     };
     let missing =
         offered.iter().filter(|value| !is_taken(value) && !audit::is_unsaid(value, is_optional)).cloned().collect_vec();
+    let (outdated, missing): (Vec<_>, Vec<_>) =
+        missing.into_iter().partition(|value| audit::is_outdated(argument.own_name(), value, taken));
     let missing = if chosen.is_empty() {
-        missing
+        if missing.is_empty() { outdated } else { missing }
     } else {
         chosen.iter().filter(|it| !taken.contains(it)).unique().cloned().collect()
     };
@@ -74,10 +85,14 @@ pub fn add<'a>(
     let unlisted = new.iter().filter(|value| !offered.is_empty() && !offered.contains(value));
     notes.extend(unlisted.map(|value| format!("the API's enum has no `{value}`")));
 
-    if lists.is_empty() {
+    if lists.is_empty() && of_sdk.is_empty() {
         return Err(Refusal::NoValueList(argument.name.clone()));
     }
     let mut edits = Edits::default();
+    for listed in &of_sdk {
+        let values = std::iter::once(listed.node.into()).chain(new.iter().map(|value| string(*value)));
+        edits.push(listed.source, Edit::replace(listed.node, &var("append").call(values.collect())));
+    }
     for list in &lists {
         let package = job.package(list.source);
         let has = |values: &&std::collections::BTreeMap<String, String>| {
@@ -93,8 +108,7 @@ pub fn add<'a>(
             });
         edits.push(list.source, Edit::append(list.node, items.collect::<String>()));
     }
-    let others = calls::users(job, lists.iter().copied())
-        .owners
+    let others = calls::users(job, lists.iter().chain(&of_sdk).copied())
         .into_iter()
         .filter(|it| it.name != job.parts.name && !it.is_data_source)
         .collect_vec();
@@ -147,6 +161,13 @@ fn list_in<'a>(job: &Job<'a>, at: Spot<'a>, depth: usize) -> Option<Spot<'a>> {
     });
     // Where several are joined, any of them will do.
     sources.find_map(|source| list_in(job, source, depth + 1))
+}
+
+/// The call by which a validator takes all the values that the SDK knows.
+fn listed_by_sdk(validator: Spot<'_>) -> Option<Spot<'_>> {
+    validator
+        .descendants()
+        .find(|it| it.node.method_call().is_some_and(|(_, name, _)| name.starts_with(POSSIBLE_VALUES)))
 }
 
 fn folded(value: &str) -> String {

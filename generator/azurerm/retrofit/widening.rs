@@ -90,7 +90,10 @@ pub fn widen(attempt: &mut Attempt, offer: &Offer, attribute: &Attribute) -> Res
             let (own, route) = identity_and_route(&sent).ok_or(Refusal::CustomIdentity)?;
             if own.request.is_some() || !calls_helper(function, "Expand", own) {
                 replaced.push(replace_expand(function, values, member, (own, route), &mut edits)?);
-                edits.declare(function.source, functions(&job.package(function.source), Style::Untyped, [&sent]));
+                edits.declare(
+                    function.source,
+                    functions(&job.package_of(write.package, function.source), Style::Untyped, [&sent]),
+                );
             }
         }
         if places.len() == 1 {
@@ -106,7 +109,8 @@ pub fn widen(attempt: &mut Attempt, offer: &Offer, attribute: &Attribute) -> Res
     places.push(read);
     if own.reply.is_some() || !calls_helper(read, "Flatten", own) {
         replaced.push(replace_flatten(read, member, own, &field, &mut edits)?);
-        edits.declare(read.source, functions(&job.package(read.source), Style::Untyped, [&field]));
+        let package = job.package_of(job.get()?.operation.package, read.source);
+        edits.declare(read.source, functions(&package, Style::Untyped, [&field]));
     }
 
     // With one kind there was nothing to change, so the update may never have sent it.
@@ -129,7 +133,7 @@ pub fn widen(attempt: &mut Attempt, offer: &Offer, attribute: &Attribute) -> Res
             let holder = holder::decoded(job, &root, at)
                 .filter(|_| member.is_some())
                 .unwrap_or(Holder::Data(data.clone(), String::new()));
-            let package = job.package(at.source);
+            let package = job.package_of(write.package, at.source);
             let statement = sending::feature(
                 &package,
                 &sent,
@@ -157,7 +161,7 @@ pub fn widen(attempt: &mut Attempt, offer: &Offer, attribute: &Attribute) -> Res
         check_other_users(job, &places, typed, member.name)?;
         edits.push(typed.definition.source, Edit::replace(member.type_node, &model::type_of(&field)));
     }
-    if let Some(other) = calls::users(job, places).owners.iter().find(|other| other.style != job.parts.style) {
+    if let Some(other) = calls::users(job, places).iter().find(|other| !other.is(&job.parts)) {
         return Err(Refusal::SharedCode(other.name.to_owned()));
     }
 
@@ -165,7 +169,9 @@ pub fn widen(attempt: &mut Attempt, offer: &Offer, attribute: &Attribute) -> Res
         let own = job.service.function(&job.service.folder, None, callee);
         let comment = own.map(|(_, function)| function.node.comment()).filter(|comment| !comment.is_empty());
         notes.extend(comment.map(|comment| format!("`{callee}` is replaced, and its comment says: {comment}")));
-        if let Some((source, function)) = own.filter(|_| job.service.mentions(callee).len() == uses + 1) {
+        if let Some((source, function)) =
+            own.filter(|_| job.service.mentions(&job.service.folder, callee).len() == uses + 1)
+        {
             edits.remove_function(source, function);
         }
     }
@@ -191,7 +197,7 @@ fn check_other_users<'a>(job: &Job<'a>, changed: &[Spot<'a>], model: &Model<'a>,
         });
         holder.is_some_and(|holder| model.is_type_of(job, at.to(holder))) && !changed.contains(&at.declaration())
     };
-    let other = job.service.mentions(field).into_iter().find(is_use);
+    let other = job.service.mentions(model.definition.source.folder(), field).into_iter().find(is_use);
     other.map_or(Ok(()), |at| Err(Refusal::OldFieldInUse { at: at.line(), field: field.to_owned() }))
 }
 

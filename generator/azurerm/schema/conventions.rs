@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::kinds::scalar;
 use super::select::joined;
-use super::{Form, Identity, Key, Selector, support};
+use super::{Form, Identity, Selector, support};
 use crate::azurerm::Refusal;
 use crate::azurerm::sdk::Query;
 use crate::plan::{Attribute, Object, Presence, Role, Type, Validator, singular};
@@ -28,7 +28,7 @@ impl Selector<'_> {
         for attribute in self.chosen(object, base, in_key) {
             let path = joined(base, &attribute.path);
             match &attribute.role {
-                Role::Key(key) => paths.extend(Key::paths(key).into_iter().map(|path| joined(base, path))),
+                Role::Key(key) => paths.extend(key.fields().map(|path| joined(base, path))),
                 Role::Identity(block) => paths.extend(Identity::members(block).map(|member| path.field(member))),
                 _ if *attribute.kind.element() == Type::Reference => paths.extend([path.field("id")]),
                 _ => {}
@@ -138,7 +138,7 @@ fn flag_name(name: &str) -> String {
     let stem = stem.strip_suffix("_disabled").unwrap_or(stem);
     match stem {
         _ if !stem.starts_with(|first: char| first.is_ascii_alphabetic()) => name.to_owned(),
-        "disabled" => "enabled".to_owned(),
+        "disabled" | "disable" | "enable" => "enabled".to_owned(),
         _ if stem.contains("enabled") => stem.to_owned(),
         _ => format!("{stem}_enabled"),
     }

@@ -41,6 +41,8 @@ pub struct Field {
     pub read: Option<Route>,
     /// Azure may choose a value if none is given.
     pub is_filled: bool,
+    /// It is a flag whose default is not known, and where a wrong guess would do harm. So it has none.
+    pub is_open: bool,
     pub format: Format,
 }
 
@@ -73,9 +75,18 @@ impl Scalar {
 
 impl Field {
     /// With no routes yet.
-    pub(super) fn new(attribute: Attribute, kind: Kind) -> Self {
+    pub fn new(attribute: Attribute, kind: Kind) -> Self {
         let go_name = attribute.name.to_upper_camel_case();
-        Self { attribute, go_name, kind, write: None, read: None, is_filled: false, format: Format::Text }
+        Self {
+            attribute,
+            go_name,
+            kind,
+            write: None,
+            read: None,
+            is_filled: false,
+            is_open: false,
+            format: Format::Text,
+        }
     }
 
     pub fn name(&self) -> &str {
@@ -114,12 +125,12 @@ impl Field {
         if let Kind::Identity(identity) = &self.kind { Some(identity) } else { None }
     }
 
-    /// The schema's `Default`. Every optional flag has one, since Go can't tell false from unset.
+    /// The schema's `Default`. An optional flag has one unless it is open, since Go can't tell false from unset.
     pub fn default(&self) -> Option<Value> {
         let given = self.attribute.default.as_deref().filter(|value| self.allows(value));
         let flag = given.and_then(Value::as_bool).unwrap_or_default();
         match self.kind {
-            _ if self.attribute.presence != Presence::Optional => None,
+            _ if self.attribute.presence != Presence::Optional || self.is_open => None,
             Kind::Scalar(Scalar::Bool) => Some(flag.into()),
             Kind::Negated => Some((!flag).into()),
             Kind::Scalar(_) => given.filter(|value| **value != "").cloned(),
@@ -155,9 +166,9 @@ impl Field {
     /// Whether it is optional, and Azure may fill it in.
     pub fn takes_server_value(&self) -> bool {
         let is_single = match &self.kind {
-            Kind::Scalar(_) | Kind::Location | Kind::Json | Kind::List(_) => true,
+            Kind::Scalar(_) | Kind::Negated | Kind::Location | Kind::Json | Kind::List(_) => true,
             // The provider's tests refuse a computed encryption block.
-            Kind::Block(block) => !block.repeated && !self.name().contains("encryption"),
+            Kind::Block(_) => !self.name().contains("encryption"),
             _ => false,
         };
         self.is_filled && is_single && !self.is_computed() && !self.is_always_sent() && self.read.is_some()

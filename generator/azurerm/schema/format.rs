@@ -7,7 +7,7 @@ use regex::Regex;
 use super::Field;
 use crate::azurerm::sdk::{IdType, Models, leaf};
 use crate::plan::{Attribute, ResourcePlan, Validator, singular, snake};
-use crate::spec::model::{PropertyPath, Schema, Shape, TypeName};
+use crate::spec::model::{PropertyPath, Schema, TypeName};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub enum Format {
@@ -26,6 +26,8 @@ pub enum Format {
     Base64,
     Email,
     Ipv4,
+    Json,
+    EdgeZone,
 }
 
 macro_rules! says {
@@ -47,6 +49,8 @@ impl Format {
             return if is_respelled { Self::Text } else { Self::Caseless };
         }
         let (name, about) = (snake(path.fields().next_back().unwrap_or_default()), &attribute.description);
+        // The SDK's models have no descriptions.
+        let is_named_id = || subject(path).is_some_and(|subject| ids.iter().any(|id| id.is_meant_by(&subject)));
         match element(plan, attribute).and_then(|schema| schema.format.as_deref()) {
             Some("byte") => Self::Base64,
             _ if attribute.sensitive => Self::Text,
@@ -56,7 +60,9 @@ impl Format {
             Some("duration") if about.contains("8601") => Self::Duration,
             Some("email") => Self::Email,
             Some("ipv4") => Self::Ipv4,
-            _ if is_resource_id(attribute, &name) => Self::of_id(plan, ids, path, attribute),
+            _ if is_resource_id(attribute, &name) || (about.is_empty() && is_named_id()) => {
+                Self::of_id(plan, ids, path, attribute)
+            }
             _ if is_region(&name, about) => Self::Region,
             _ => Self::Text,
         }
@@ -106,7 +112,7 @@ pub(super) fn subject(path: &PropertyPath) -> Option<String> {
 
 fn element<'a>(plan: &'a ResourcePlan, attribute: &Attribute) -> Option<&'a Schema> {
     let schema = &plan.api[attribute.schema?];
-    Some(if let Shape::Array(item) = schema.shape { &plan.api[item] } else { schema })
+    Some(schema.items().map_or(schema, |item| &plan.api[item]))
 }
 
 fn is_resource_id(attribute: &Attribute, name: &str) -> bool {

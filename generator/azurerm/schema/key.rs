@@ -45,13 +45,6 @@ pub struct Slot {
 }
 
 impl Key {
-    pub fn paths(key: &KeyBlock) -> Vec<&PropertyPath> {
-        let identity = key.identity.iter().flat_map(|identity| {
-            std::iter::once(&identity.path).chain(identity.selector.iter().map(|selector| &selector.path))
-        });
-        key.form.paths().into_iter().chain(key.switch.iter().map(|switch| &switch.path)).chain(identity).collect()
-    }
-
     /// A member of a key block. Its routes are found with the key's.
     pub(super) fn setting(mut attribute: Attribute) -> Result<Field, Refusal> {
         let kind = simple(&attribute).filter(|kind| matches!(kind, Kind::Scalar(_) | Kind::Negated));
@@ -118,7 +111,7 @@ impl Key {
 
 /// Whether a reply tells the key's URL. A vault's name or resource ID doesn't say which cloud it is in.
 fn has_url(key: &KeyBlock) -> bool {
-    !key.vault_by_name && !matches!(key.form, KeyForm::Split { vault_by: VaultBy::ResourceId, .. })
+    !key.form.has_vault_name() && !matches!(key.form, KeyForm::Split { vault_by: VaultBy::ResourceId, .. })
 }
 
 /// A path as far as the list of keys.
@@ -144,7 +137,7 @@ impl KeyLayout {
         let main_path = key.form.main_path();
         let main = models.route(holder, before_item(main_path))?;
         let settings = settings.iter().filter(|field| field.attribute.role != Role::KeyUrl);
-        let paths = Key::paths(key).into_iter().chain(settings.map(|field| &field.attribute.path)).collect_vec();
+        let paths = key.fields().chain(settings.map(|field| &field.attribute.path)).collect_vec();
         let routes = paths.iter().filter_map(|path| models.route(holder, before_item(path)));
         let shared =
             |a: Route, b: Route| a.into_iter().zip(b).take_while(|(a, b)| a == b).map(|(hop, _)| hop).collect();

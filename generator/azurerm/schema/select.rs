@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use heck::ToUpperCamelCase;
 
-use super::filled::{is_filled, may_be_chosen, may_replace_unasked};
+use super::filled::{is_filled, may_be_chosen, may_replace_unasked, settle_default};
 use super::kinds::{fits, simple};
 use super::{Block, Field, Format, Identity, Key, Kind, Scalar, support};
 use crate::azurerm::sdk::{GoType, IdType, Models, Route, leaf};
@@ -46,6 +46,10 @@ impl<'a> Selector<'a> {
         Self { plan, overrides, include, ids: &[], names: BTreeSet::new(), warnings: Vec::new() }
     }
 
+    pub fn with_ids(self, ids: &'a [IdType]) -> Self {
+        Self { ids, ..self }
+    }
+
     /// The whole resource, whose fields avoid the names in `taken`. `roots` are the request's and the reply's models.
     pub(super) fn body(
         &mut self,
@@ -54,7 +58,9 @@ impl<'a> Selector<'a> {
         roots: [Option<&GoType>; 2],
         taken: &[&str],
     ) -> Result<Block, Refusal> {
-        self.block(self.plan.root(), &Scope::root(models, name, roots), false, taken)
+        let mut body = self.block(self.plan.root(), &Scope::root(models, name, roots), false, taken)?;
+        body.fields.iter_mut().for_each(|field| settle_default(self.plan, field));
+        Ok(body)
     }
 
     /// One attribute at the top of a resource whose Go names start with `name`.

@@ -113,7 +113,6 @@ pub(super) fn check(attribute: &Attribute, path: &PropertyPath) -> Result<Option
             let KeyBlock {
                 // The key's functions write and read these.
                 form: _,
-                vault_by_name: _,
                 switch: _,
                 identity: _,
                 // Its validator, its `CustomizeDiff` and its companion resource.

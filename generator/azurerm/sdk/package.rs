@@ -50,6 +50,11 @@ impl Package {
         Self { path: import_path.to_owned(), folder: root.join("vendor").join(import_path) }
     }
 
+    /// The shared IDs that the checkout at `root` vendors.
+    pub fn vendored_ids(root: &Path) -> Vec<IdType> {
+        Self::vendored(root, COMMON_IDS).ids()
+    }
+
     /// The IDs that packages share.
     pub(super) fn common_ids(sdk: &Sdk) -> Result<Self> {
         Ok(Self { path: COMMON_IDS.to_owned(), folder: sdk.common_ids()? })

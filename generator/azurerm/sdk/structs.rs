@@ -1,5 +1,7 @@
 //! The structs that requests and replies are made of, in all three generations of SDK.
 
+use std::collections::BTreeMap;
+
 use heck::ToSnakeCase;
 
 use super::package::plain_name;
@@ -62,6 +64,20 @@ impl Package {
             }
         }
         structs
+    }
+
+    /// The unions of the oldest SDK, each with its variants: the `T` of each method `AsT() (*T, bool)`.
+    pub fn old_unions(&self) -> BTreeMap<String, Vec<String>> {
+        let text = self.read("models.go").unwrap_or_default();
+        let (mut lines, mut unions) = (text.lines(), BTreeMap::new());
+        while let Some(line) = lines.next() {
+            if let Some(name) = line.strip_prefix("type ").and_then(|rest| rest.strip_suffix(" interface {")) {
+                let methods = lines.by_ref().take_while(|line| *line != "}");
+                let variants = methods.filter_map(|line| line.split_once("() (*")?.1.strip_suffix(", bool)"));
+                unions.insert(name.to_owned(), variants.map(str::to_owned).collect());
+            }
+        }
+        unions
     }
 
     /// The file and the line of the field that has this name in JSON.

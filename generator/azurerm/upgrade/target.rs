@@ -35,12 +35,16 @@ pub enum Refusal {
     Unmapped(Unmapped),
     #[error("its requests to {0} could not be traced to a client of Resource Manager. Is the SDK vendored?")]
     NoClient(String),
-    #[error("go-azure-sdk {sdk} has {type_name} at {}, and not at {wanted}", listed(offered))]
+    #[error("go-azure-sdk {sdk} has {type_name} at {}", listed(offered, wanted))]
     NoVersion { sdk: String, type_name: TypeName, wanted: String, offered: Vec<ApiVersion> },
 }
 
-fn listed(versions: &[ApiVersion]) -> String {
-    if versions.is_empty() { "no version".to_owned() } else { versions.iter().join(", ") }
+fn listed(offered: &[ApiVersion], wanted: &str) -> String {
+    if offered.is_empty() {
+        "no version".to_owned()
+    } else {
+        format!("{}, and not at {wanted}", offered.iter().join(", "))
+    }
 }
 
 pub struct Route {
@@ -70,7 +74,9 @@ pub fn route(
     target: &Target,
 ) -> Result<Result<Option<Route>, Refusal>> {
     let sdk = operations.sdk;
-    if matches!(target, Target::Version(version) if *version == mapping.version) {
+    // A move from an older SDK is one even if the version stays.
+    let is_old = is_legacy(&mapping.sdk_package);
+    if !is_old && matches!(target, Target::Version(version) if *version == mapping.version) {
         return Ok(Ok(None));
     }
     if !sdk.is_whole() {
@@ -101,7 +107,7 @@ pub fn route(
             offered: folders.iter().filter(has_it).map(|(version, _)| version.clone()).collect(),
         }));
     };
-    if matches!(target, Target::Latest) && version <= mapping.version {
+    if matches!(target, Target::Latest) && (version < mapping.version || (version == mapping.version && !is_old)) {
         return Ok(Ok(None));
     }
     let package = &anchor.client.package;

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::emulator::catalog::Target;
 use crate::emulator::resource_id::ResourceId;
 use crate::emulator::store::Store;
-use crate::spec::model::{PropertyPath, Shape};
+use crate::spec::model::PropertyPath;
 
 pub fn embed(target: &Target, body: &mut Value, store: &Store) {
     for (list, id) in listed_children(target, store) {
@@ -42,7 +42,7 @@ fn listed_children<'a>(target: &'a Target, store: &Store) -> Vec<(&'a str, Resou
     let listed = children.filter_map(|(id, _)| {
         let path = PropertyPath::parse("properties").field(&id.segments()[target.id.segments().len()]);
         let list = path.property(target.api(), target.path.put_body()?).filter(|list| !list.read_only)?;
-        let Shape::Array(entry) = target.api()[list.schema].shape else { return None };
+        let entry = target.api()[list.schema].items()?;
         target.api()[entry].property("id").map(|_| (list.name.as_str(), id.clone()))
     });
     listed.collect()

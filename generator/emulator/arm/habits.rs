@@ -29,7 +29,7 @@ pub fn apply(target: &Target, body: &mut Value) {
         body.get_mut(name).into_iter().for_each(|value| rewrite(how, &target.id, value));
     }
     let api = target.api();
-    values::each_object(api, schema, body, &mut |id, members| {
+    values::each_object(api, schema, body, &mut |_, id, members| {
         members.retain(|name, member| {
             let Some(property) = api[id].property(name).filter(|property| !property.read_only) else { return true };
             usual_rewrite(target, property).into_iter().for_each(|how| rewrite(how, &target.id, member));

@@ -10,8 +10,7 @@ use crate::emulator::{Emulator, values};
 use crate::knowledge::detect::{IdentityBy, KeyForm};
 use crate::knowledge::facts::Statement;
 use crate::knowledge::{Claim, Extent, Subject};
-use crate::spec::conform;
-use crate::spec::model::{Api, Property, PropertyPath, SchemaId, Shape, Step};
+use crate::spec::model::{Property, PropertyPath};
 
 impl Emulator {
     /// What the requested version knows of the resource, without its secrets.
@@ -28,7 +27,7 @@ impl Emulator {
             claims.winner().map_or(property.secret, Claim::holds)
         };
         for schema in target.read_schema().into_iter().chain(target.path.put_body()) {
-            remove_hidden(target.api(), schema, &mut body, &PropertyPath::default(), &is_hidden);
+            values::remove_properties(target.api(), schema, &mut body, is_hidden);
         }
         restore_returned(target, &stored, &mut body);
         respell_keys(target, &mut body);
@@ -36,31 +35,6 @@ impl Emulator {
             habits::apply(target, &mut body);
         }
         Ok(body)
-    }
-}
-
-fn remove_hidden(
-    api: &Api,
-    schema: SchemaId,
-    value: &mut Value,
-    path: &PropertyPath,
-    is_hidden: &impl Fn(&PropertyPath, &Property) -> bool,
-) {
-    let schema = &api[conform::subtype(api, schema, value)];
-    match (&schema.shape, value) {
-        (Shape::Array(items), Value::Array(values)) => {
-            values.iter_mut().for_each(|item| remove_hidden(api, *items, item, &path.join(Step::Item), is_hidden));
-        }
-        (Shape::Object(object), Value::Object(members)) => members.retain(|name, member| {
-            let (inner, path) = match schema.property(name) {
-                Some(property) if is_hidden(&path.field(name), property) => return false,
-                Some(property) => (Some(property.schema), path.field(name)),
-                None => (object.additional, path.join(Step::MapValue)),
-            };
-            inner.into_iter().for_each(|inner| remove_hidden(api, inner, member, &path, is_hidden));
-            true
-        }),
-        _ => {}
     }
 }
 

@@ -189,11 +189,8 @@ impl Key {
         Self { form, origin, identity, switch, block, incomplete, evidence, name, version, removal, needs }
     }
 
-    /// The key's own fields, its switch, and the fields that pick its identity.
     pub fn fields(&self) -> impl Iterator<Item = &PropertyPath> {
-        let selector = self.identity.as_ref().and_then(|identity| identity.selector.as_ref());
-        let switches = self.switch.iter().chain(selector).map(|switch| &switch.path);
-        self.form.paths().into_iter().chain(switches).chain(self.identity.iter().map(|identity| &identity.path))
+        self.form.fields_with(self.switch.as_ref(), self.identity.as_ref())
     }
 }
 
@@ -250,6 +247,17 @@ impl KeyForm {
             Self::Split { vault, name, version, .. } => [vault, name].into_iter().chain(version).collect(),
             Self::Indirect { reference } => vec![reference],
         }
+    }
+
+    /// The key's own fields, its switch, and the fields that pick its identity.
+    pub fn fields_with<'a>(
+        &'a self,
+        switch: Option<&'a KeySwitch>,
+        identity: Option<&'a KeyIdentity>,
+    ) -> impl Iterator<Item = &'a PropertyPath> {
+        let selector = identity.and_then(|identity| identity.selector.as_ref());
+        let switches = switch.into_iter().chain(selector).map(|switch| &switch.path);
+        self.paths().into_iter().chain(switches).chain(identity.map(|identity| &identity.path))
     }
 
     /// The path that stands for the key: its URL, its name, or the reference.

@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
+use std::ops::Bound;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use include_dir::{Dir, include_dir};
 use itertools::Itertools;
@@ -11,12 +13,17 @@ use crate::spec::model::{ApiVersion, PropertyPath, Step, TypeName};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/facts");
 
+/// Enough for most paths.
+const KEY_BYTES: usize = 128;
+
 /// The default has no facts at all.
 #[derive(Default)]
 pub struct Index {
     has_built_in: bool,
     /// Each with the number of its file, from 1.
     own: HashMap<TypeName, Vec<(usize, Fact)>>,
+    /// The built-in facts of the types so far, whose other versions are likely to follow.
+    parsed: Mutex<HashMap<TypeName, Arc<[Fact]>>>,
 }
 
 /// The facts about one version of one type.
@@ -32,17 +39,26 @@ impl Index {
     pub fn new(files: Vec<Vec<Fact>>) -> Self {
         let numbered =
             files.into_iter().zip(1..).flat_map(|(facts, file)| facts.into_iter().map(move |fact| (file, fact)));
-        Self { has_built_in: true, own: numbered.into_group_map_by(|(_, fact)| fact.type_name.clone()) }
+        let own = numbered.into_group_map_by(|(_, fact)| fact.type_name.clone());
+        Self { has_built_in: true, own, parsed: Mutex::default() }
     }
 
     pub fn of(&self, name: &TypeName, version: &ApiVersion) -> Facts {
-        let built_in = self.built_in(name.clone(), |found| found == name).map(|fact| (0, fact));
-        let all = built_in.chain(self.own.get(name).into_iter().flatten().cloned());
+        let parse = || self.built_in(name.clone(), |found| found == name).collect();
+        let built_in: Arc<[Fact]> = self
+            .parsed
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(name.clone())
+            .or_insert_with(parse)
+            .clone();
+        let own = self.own.get(name).into_iter().flatten().map(|(file, fact)| (*file, fact));
+        let all = built_in.iter().map(|fact| (0, fact)).chain(own);
         let ranked = (all.filter(|(_, fact)| fact.versions.contains(version)))
             .sorted_by_key(|(file, fact)| {
                 (fact.source.rank(), Reverse(*file), is_dear_if_wrong(&fact.statement), fact.path.0.is_empty())
             })
-            .map(|(_, fact)| fact)
+            .map(|(_, fact)| fact.clone())
             .collect_vec();
         let mut by_path = BTreeMap::<_, Vec<_>>::new();
         ranked.iter().enumerate().for_each(|(index, fact)| by_path.entry(key(&fact.path)).or_default().push(index));
@@ -97,7 +113,10 @@ fn is_dear_if_wrong(statement: &Statement) -> bool {
 /// Sources differ in letter case, and in whether they name a collection or its items.
 fn key(path: &PropertyPath) -> String {
     let end = path.0.iter().rposition(|step| matches!(step, Step::Field(_))).map_or(0, |last| last + 1);
-    PropertyPath(path.0[..end].to_vec()).to_string().to_ascii_lowercase()
+    let mut key = String::with_capacity(KEY_BYTES);
+    key.extend(Step::written(&path.0[..end]));
+    key.make_ascii_lowercase();
+    key
 }
 
 impl Facts {
@@ -119,7 +138,8 @@ impl Facts {
             return Vec::new();
         }
         let (own, within) = (key(path), &within);
-        let near = self.by_path.range(own.clone()..).map_while(|(path, found)| Some((path.strip_prefix(&own)?, found)));
+        let from = self.by_path.range::<str, _>((Bound::Included(own.as_str()), Bound::Unbounded));
+        let near = from.map_while(|(path, found)| Some((path.strip_prefix(&own)?, found)));
         let indexes = near.flat_map(|(rest, found)| {
             let counts = move |index: &&usize| {
                 rest.is_empty() || (rest.starts_with(['.', '[']) && within(rest, &self.ranked[**index].statement))

@@ -169,7 +169,7 @@ fn key_url(block: &KeyBlock, cursor: Cursor) -> Option<String> {
         return cursor.text(block.form.main_path()).map(str::to_owned);
     };
     let vault = cursor.text(vault)?;
-    let vault = if block.vault_by_name || *vault_by == VaultBy::ResourceId {
+    let vault = if block.form.has_vault_name() || *vault_by == VaultBy::ResourceId {
         format!("https://{}.vault.azure.net", vault.rsplit('/').next()?)
     } else {
         vault.trim_end_matches('/').to_owned()

@@ -97,7 +97,7 @@ impl Writer<'_> {
         };
         let Some(key) = KeyUrl::parse(url) else { return };
         match vault_by {
-            VaultBy::Url if block.vault_by_name => self.put(vault, key.vault_name().into()),
+            VaultBy::Url if block.form.has_vault_name() => self.put(vault, key.vault_name().into()),
             VaultBy::Url => self.put(vault, format!("{}/", key.vault).into()),
             VaultBy::ResourceId => {}
         }

@@ -1,8 +1,6 @@
 //! Lays the PUT body beside another body of the same resource.
 
-use rustc_hash::FxHashSet;
-
-use crate::spec::model::{Api, Property, SchemaId, Shape};
+use crate::spec::model::{Api, Property, SchemaId};
 
 /// Each writable property of `written`, at any depth, with the one at the same path in `other`.
 /// What the two bodies share, and what `other` leaves open, is skipped.
@@ -11,24 +9,13 @@ pub fn counterparts(
     written: Option<SchemaId>,
     other: Option<SchemaId>,
 ) -> Vec<(&Property, Option<&Property>)> {
-    let mut pending: Vec<_> = written.zip(other).into_iter().collect();
-    let mut seen = FxHashSet::default();
+    let Some(roots) = written.zip(other) else { return Vec::new() };
     let mut pairs = Vec::new();
-    while let Some((ours, theirs)) = pending.pop() {
-        if ours == theirs || !seen.insert((ours, theirs)) {
-            continue;
-        }
-        match (&api[ours].shape, &api[theirs].shape) {
-            (Shape::Array(ours), Shape::Array(theirs)) => pending.push((*ours, *theirs)),
-            (Shape::Object(object), Shape::Object(counter)) if !counter.properties.is_empty() => {
-                for property in object.properties.iter().filter(|property| !property.read_only) {
-                    let counterpart = api[theirs].property(&property.name);
-                    pending.extend(counterpart.map(|found| (property.schema, found.schema)));
-                    pairs.push((&**property, counterpart));
-                }
-            }
-            _ => {}
-        }
-    }
+    api.walk_pairs(roots.into(), |ours, theirs| {
+        let writable = ours.properties().iter().filter(|it| !it.read_only && !theirs.properties().is_empty());
+        let start = pairs.len();
+        pairs.extend(writable.map(|property| (&**property, theirs.property(&property.name))));
+        pairs[start..].iter().filter_map(|(ours, theirs)| Some([ours.schema, (*theirs)?.schema])).collect()
+    });
     pairs
 }

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::examples::lacks_feature;
 use crate::knowledge::detect::Features;
 use crate::spec::conform::{self, Mismatch, MismatchKind};
-use crate::spec::model::{Api, ApiVersion, Method, ResourceType, Step, TypeName};
+use crate::spec::model::{Api, ApiVersion, Method, PropertyPath, ResourceType, TypeName};
 
 /// The requests that Azure accepted, by type and version.
 pub type Traffic = HashMap<(TypeName, ApiVersion), Vec<Exchange>>;
@@ -56,8 +56,8 @@ pub fn read<'a>(
         replied.into_iter().chain(sent).flatten().map(move |mismatch| Contradiction {
             resource,
             episode: &exchange.episode,
-            values: values_at(&exchange.reply, &mismatch.path.0),
-            is_sent: requests.iter().any(|other| !values_at(&other.request, &mismatch.path.0).is_empty()),
+            values: values_at(&exchange.reply, &mismatch.path),
+            is_sent: requests.iter().any(|other| !values_at(&other.request, &mismatch.path).is_empty()),
             reveals_feature: lacks_feature(api, resource, features, &mismatch),
             mismatch,
         })
@@ -77,14 +77,6 @@ fn blames_the_reply(kind: &MismatchKind) -> bool {
 }
 
 /// Those that are not null.
-fn values_at<'a>(json: &'a Value, steps: &[Step]) -> Vec<&'a Value> {
-    let Some((step, rest)) = steps.split_first() else { return Vec::from_iter(Some(json).filter(|it| !it.is_null())) };
-    let inner = match (step, json) {
-        (Step::Field(name), _) => Vec::from_iter(json.get(name.as_str())),
-        (Step::Item, Value::Array(items)) => items.iter().collect(),
-        (Step::MapValue, Value::Object(members)) => members.values().collect(),
-        (Step::Variant(_), _) => vec![json],
-        _ => Vec::new(),
-    };
-    inner.into_iter().flat_map(|json| values_at(json, rest)).collect()
+fn values_at<'a>(body: &'a Value, path: &PropertyPath) -> Vec<&'a Value> {
+    path.find_in(body).into_iter().map(|(_, value)| value).filter(|value| !value.is_null()).collect()
 }

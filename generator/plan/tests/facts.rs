@@ -106,6 +106,14 @@ fn r32_secrets_are_told_by_name_and_shape() {
 }
 
 #[test]
+fn a_plain_name_is_a_secret_among_credentials() {
+    let holder = |name: &str| json!({ "properties": { name: text(), "scheme": text() } });
+    let members = json!({ "credentials": holder("key"), "authorization": holder("parameter"), "label": holder("key") });
+    let hidden = flagged(&planned(&widget_with(members, json!({})), ""), |it| it.sensitive);
+    assert_eq!(hidden, ["authorization.parameter", "credentials.key"]);
+}
+
+#[test]
 fn g10_a_description_keeps_a_value_and_hides_it() {
     let value = json!({ "type": "string", "description": "This property will not be filled on 'GET' operations!" });
     let widget = widget_with(json!({ "value": value, "size": text() }), json!({}));

@@ -1,11 +1,11 @@
 //! What the `azurerm` target asks of a new resource: a version that the SDK has, and a name that the provider lacks.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use miette::{Result, bail};
 use toml_edit::{InlineTable, Item, Table};
 
-use crate::azurerm::regen::Provider;
+use crate::azurerm::regen::{Provider, Relatives};
 use crate::azurerm::sdk::{Endpoint, Sdk};
 use crate::project::{Project, config};
 use crate::spec::model::{ApiVersion, Listing, TypeName};
@@ -17,6 +17,8 @@ pub struct GoTarget {
     /// `None` if its source is not on this machine.
     sdk: Option<Sdk>,
     provider: Provider,
+    /// The names of its hand-written resources, by type.
+    handwritten: HashMap<TypeName, Vec<String>>,
     /// Whether a resource that gets no Go is still wanted.
     may_skip: bool,
     /// For each type of which the SDK has no version that the specs have, the one to call.
@@ -31,10 +33,12 @@ impl GoTarget {
         let target = targets.azurerm.as_ref()?;
         let folder = project.root.join(target.folder());
         let sdk = Sdk::locate(&folder, target.sdk.as_deref()).and_then(|sdk| sdk.require_source().map(|()| sdk));
+        let provider = Provider::read(&folder);
         Some(Self {
             warnings: sdk.is_err().then(|| UNCHECKED.to_owned()).into_iter().collect(),
             sdk: sdk.ok(),
-            provider: Provider::read(&folder),
+            handwritten: Relatives::read(&folder, &provider).by_type(),
+            provider,
             may_skip: is_bulk || targets.rust.is_some(),
             substitutes: BTreeMap::new(),
         })
@@ -48,7 +52,11 @@ impl GoTarget {
             return Some(listing);
         }
         let others = |stable: bool| endpoint.other_versions(sdk).ok()?.find(|it| !stable || !it.has_preview_suffix());
-        self.substitutes.extend(others(true).or_else(|| others(false)).map(|it| (first.name.clone(), it.clone())));
+        match others(true).or_else(|| others(false)) {
+            Some(version) => drop(self.substitutes.insert(first.name.clone(), version.clone())),
+            None if self.may_skip => {}
+            None => self.warnings.push(format!("the SDK has {} at no version, so it gets no Go", first.name)),
+        }
         Some(first)
     }
 
@@ -70,6 +78,10 @@ impl GoTarget {
             settings.insert("api_version", version.as_str().into());
             self.warnings
                 .push(format!("the SDK has no version of {type_name} that the specs have, so its Go calls {version}"));
+        }
+        if let Some(others) = self.handwritten.get(type_name).filter(|_| !settings.contains_key("skip")) {
+            self.warnings
+                .push(format!("the provider manages {type_name} already, as azurerm_{}", others.join(", azurerm_")));
         }
         if !settings.is_empty() {
             table.insert("azurerm", Item::Value(settings.into()));

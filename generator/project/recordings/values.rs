@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::spec::conform;
-use crate::spec::model::{Api, PropertyPath, Schema, SchemaId, Shape, Step};
+use crate::spec::model::{Api, PropertyPath, Schema, SchemaId, Step};
 
 /// A scalar, a list, or a map: whatever has no properties of its own.
 pub struct Sent<'a> {
@@ -47,9 +47,7 @@ fn members<'a>(guide: Guide, path: &PropertyPath, [object, before, after]: [&'a 
             members(guide, &path, sides, found);
             continue;
         }
-        let guide = guide.and_then(
-            |(api, schema)| if let Shape::Array(item) = api[schema].shape { Some((api, item)) } else { None },
-        );
+        let guide = guide.and_then(|(api, schema)| Some((api, api[schema].items()?)));
         let items = value.as_array().into_iter().flatten().filter(|_| guide.is_some() == schema.is_some());
         for item in items.filter(|item| has_properties(guide.map(|(api, item)| &api[item]), name, item)) {
             let [before, after] = [sides[1], sides[2]].map(|list| counterpart(item, value, list));

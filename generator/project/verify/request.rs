@@ -7,7 +7,7 @@ use url::Url;
 use crate::plan::ResourcePlan;
 use crate::plan::example::invent;
 use crate::spec::conform;
-use crate::spec::model::{Api, SchemaId, Shape};
+use crate::spec::model::{Api, Edge, Schema, SchemaId};
 
 /// The URL carries these.
 const IN_THE_URL: [&str; 3] = ["id", "name", "type"];
@@ -41,19 +41,18 @@ fn compare(api: &Api, schema: Option<SchemaId>, path: &str, example: &Value, sen
         Value::Object(members) => {
             for (name, member) in members {
                 let path = if path.is_empty() { name.clone() } else { format!("{path}.{name}") };
-                let property = schema.and_then(|schema| schema.property(name));
+                let edge = schema.and_then(|schema| schema.member(name));
                 let is_exempt = |known: &&str| known.eq_ignore_ascii_case(&path);
-                if property.is_some_and(|found| found.read_only)
+                if edge.is_some_and(|edge| !edge.is_writable())
                     || IN_THE_URL.iter().chain(&OWNED_BY_THE_SERVER).any(is_exempt)
                 {
                     continue;
                 }
-                let inner = property.map(|found| found.schema).or_else(|| schema?.as_object()?.additional);
-                compare(api, inner, &path, member, &sent[name], lost);
+                compare(api, edge.map(Edge::schema), &path, member, &sent[name], lost);
             }
         }
         Value::Array(items) if sent.as_array().is_some_and(|sent| sent.len() >= items.len()) => {
-            let inner = schema.and_then(|schema| if let Shape::Array(item) = schema.shape { Some(item) } else { None });
+            let inner = schema.and_then(Schema::items);
             for (index, item) in items.iter().enumerate() {
                 compare(api, inner, &format!("{path}[]"), item, &sent[index], lost);
             }

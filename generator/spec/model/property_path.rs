@@ -2,6 +2,7 @@ use std::fmt;
 
 use compact_str::CompactString;
 use serde::{Serialize, Serializer};
+use serde_json::Value;
 
 use super::{Api, Edge, Property, SchemaId};
 
@@ -73,21 +74,47 @@ impl PropertyPath {
         }
         last
     }
+
+    /// Each value at this path in a body, with the index or the map key that each `[]` and `*` stands for.
+    pub fn find_in<'a>(&self, body: &'a Value) -> Vec<(Vec<String>, &'a Value)> {
+        let mut found = vec![(Vec::new(), body)];
+        for step in &self.0 {
+            let inside = found.into_iter().flat_map(|(choices, value)| {
+                let choose = |choice: String| [choices.clone(), vec![choice]].concat();
+                match (step, value) {
+                    (Step::Variant(_), _) => vec![(choices, value)],
+                    (Step::Field(name), _) => Vec::from_iter(value.get(name.as_str()).map(|member| (choices, member))),
+                    (Step::Item, Value::Array(items)) => {
+                        items.iter().enumerate().map(|(index, item)| (choose(index.to_string()), item)).collect()
+                    }
+                    (Step::MapValue, Value::Object(map)) => {
+                        map.iter().map(|(key, item)| (choose(key.clone()), item)).collect()
+                    }
+                    _ => Vec::new(),
+                }
+            });
+            found = inside.collect();
+        }
+        found
+    }
 }
 
 impl fmt::Display for PropertyPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut separator = "";
-        for step in &self.0 {
-            match step {
-                Step::Field(name) => write!(f, "{separator}{name}")?,
-                Step::Item => f.write_str("[]")?,
-                Step::MapValue => write!(f, "{separator}*")?,
-                Step::Variant(_) => continue,
-            }
-            separator = ".";
-        }
-        Ok(())
+        Step::written(&self.0).try_for_each(|part| f.write_str(part))
+    }
+}
+
+impl Step {
+    /// The written form of these steps, in pieces.
+    pub fn written(steps: &[Self]) -> impl Iterator<Item = &str> {
+        let levels = steps.iter().filter_map(|step| match step {
+            Self::Field(name) => Some([".", name.as_str()]),
+            Self::Item => Some(["", "[]"]),
+            Self::MapValue => Some([".", "*"]),
+            Self::Variant(_) => None,
+        });
+        levels.flatten().skip(1)
     }
 }
 

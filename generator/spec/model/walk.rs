@@ -53,6 +53,26 @@ impl Schema {
     pub fn children(&self) -> impl Iterator<Item = SchemaId> {
         self.edges().map(Edge::schema)
     }
+
+    /// What a member of this name is: a property, else one of a map's values.
+    pub fn member(&self, name: &str) -> Option<Edge<'_>> {
+        self.property(name).map(Edge::Property).or_else(|| self.as_object()?.additional.map(Edge::MapValue))
+    }
+
+    /// The way into a list, or into a map that has nothing but its values.
+    pub fn contents(&self) -> Option<Edge<'_>> {
+        match &self.shape {
+            Shape::Array(items) => Some(Edge::Item(*items)),
+            Shape::Object(object) if object.properties.is_empty() && self.variants().is_empty() => {
+                object.additional.map(Edge::MapValue)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn items(&self) -> Option<SchemaId> {
+        if let Shape::Array(items) = self.shape { Some(items) } else { None }
+    }
 }
 
 impl Api {
@@ -90,6 +110,27 @@ impl Api {
                 pending.extend(self[id].edges().filter_map(|edge| Some((edge.schema(), follow(&state, edge)?))));
             }
         }
+    }
+
+    /// Walks two schemas side by side, passing over what they share. `visit` gets each pair once, and gives the
+    /// pairs inside it that are to follow.
+    pub fn walk_pairs<'a>(
+        &'a self,
+        roots: [SchemaId; 2],
+        mut visit: impl FnMut(&'a Schema, &'a Schema) -> Vec<[SchemaId; 2]>,
+    ) {
+        let (mut seen, mut pending) = (FxHashSet::default(), vec![roots]);
+        while let Some(pair @ [one, other]) = pending.pop() {
+            if one != other && seen.insert(pair) {
+                let items = self[one].items().zip(self[other].items());
+                pending.extend(items.map_or_else(|| visit(&self[one], &self[other]), |items| vec![items.into()]));
+            }
+        }
+    }
+
+    /// A list's items or a map's values. Of anything else, itself.
+    pub fn element<'a>(&'a self, schema: &'a Schema) -> &'a Schema {
+        schema.contents().map_or(schema, |edge| &self[edge.schema()])
     }
 
     /// The roots, and all that lies inside them.

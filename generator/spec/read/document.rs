@@ -4,6 +4,7 @@ use std::fmt;
 
 use arcstr::ArcStr;
 use compact_str::ToCompactString;
+use simd_json::ErrorType;
 
 use super::json::{Json, Parsed};
 use super::limits;
@@ -25,11 +26,13 @@ impl Unreadable {
         Self { file: file.to_owned(), line: None, cause: cause.into() }
     }
 
-    pub(super) fn invalid_json(file: &str, error: &serde_json::Error) -> Self {
-        let message = error.to_string();
-        let cause = match message.split(" at line ").next().unwrap_or_default() {
-            "recursion limit exceeded" => format!("it nests deeper than the limit of {} levels", limits::NESTING),
-            fault => format!("it is not valid JSON: {fault}, at column {}", error.column()),
+    pub(super) fn invalid_json(file: &str, text: &str, error: &serde_json::Error) -> Self {
+        let cause = if Parsed::of(text.into()).is_err_and(|error| *error.error() == ErrorType::DepthLimitExceeded) {
+            format!("it nests deeper than the limit of {} levels", limits::NESTING)
+        } else {
+            let (message, column) = (error.to_string(), error.column());
+            let fault = message.trim_end_matches(&format!(" at line {} column {column}", error.line()));
+            format!("it is not valid JSON: {fault}, at column {column}")
         };
         Self { line: Some(error.line()), ..Self::new(file, cause) }
     }

@@ -15,13 +15,20 @@ self_cell!(
 );
 
 impl Parsed {
-    pub fn of(mut bytes: Vec<u8>) -> simd_json::Result<Self> {
+    pub fn of(bytes: Vec<u8>) -> simd_json::Result<Self> {
+        Self::with_start(bytes).map(|(parsed, _)| parsed)
+    }
+
+    /// With the address of the text's first byte. Strings stay where they are written, so theirs tell their offsets.
+    pub fn with_start(mut bytes: Vec<u8>) -> simd_json::Result<(Self, usize)> {
         let length = bytes.len();
         bytes.extend([b' '; INPUT_PADDING]);
-        Self::try_new(MutBorrow::new(bytes), |bytes| {
+        let start = bytes.as_ptr().addr();
+        let parsed = Self::try_new(MutBorrow::new(bytes), |bytes| {
             let (mut buffers, mut tape) = (Buffers::with_max_depth(0, limits::NESTING - 1), Tape::null());
             simd_json::fill_tape_padded(bytes.borrow_mut(), length, &mut buffers, &mut tape).map(|()| tape)
-        })
+        });
+        Ok((parsed?, start))
     }
 
     pub fn root(&self) -> Json<'_> {

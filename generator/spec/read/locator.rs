@@ -6,20 +6,21 @@ use std::sync::{Arc, Mutex, PoisonError};
 use arcstr::ArcStr;
 use compact_str::{CompactString, ToCompactString};
 use rustc_hash::FxHashMap;
-use serde_json::Value;
 use serde_json::value::RawValue;
+use serde_json::{Deserializer, Value};
 
+use super::json::{Json, Parsed};
 use super::tree::Tree;
 use crate::spec::model::{Enum, Origin};
 
 /// Files are large, and places are asked for file by file.
-const FILES_KEPT: usize = 64;
+const FILES_KEPT: usize = 32;
 
 type Spans = FxHashMap<CompactString, Range<usize>>;
 
 pub struct Locator<'a> {
     tree: &'a Tree,
-    files: Mutex<FxHashMap<ArcStr, Arc<Mutex<Outline>>>>,
+    files: Mutex<FxHashMap<ArcStr, Arc<Outline>>>,
 }
 
 impl<'a> Locator<'a> {
@@ -29,7 +30,7 @@ impl<'a> Locator<'a> {
 
     /// Counted from 1. A place that doesn't exist gets the line of its nearest ancestor.
     pub fn line(&self, origin: &Origin) -> usize {
-        self.with_outline(origin, |outline| outline.line(origin))
+        self.outline(origin).line(origin)
     }
 
     /// Whether a keyword beside a property marks it as deprecated.
@@ -46,54 +47,74 @@ impl<'a> Locator<'a> {
     }
 
     fn value(&self, origin: &Origin) -> Option<Value> {
-        self.with_outline(origin, |outline| {
-            let span = outline.span(origin).ok()?;
-            serde_json::from_str(&outline.text[span]).ok()
-        })
+        self.outline(origin).value(origin)
     }
 
-    fn with_outline<T>(&self, origin: &Origin, look: impl FnOnce(&mut Outline) -> T) -> T {
-        let outline = {
-            let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
-            if files.len() >= FILES_KEPT && !files.contains_key(&origin.file) {
-                files.clear();
-            }
-            let read = || Outline::new(self.tree.read_named(&origin.file).unwrap_or_default());
-            files.entry(origin.file.clone()).or_insert_with(|| Arc::new(Mutex::new(read()))).clone()
-        };
-        look(&mut outline.lock().unwrap_or_else(PoisonError::into_inner))
+    fn outline(&self, origin: &Origin) -> Arc<Outline> {
+        let files = || self.files.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = files().get(&origin.file) {
+            return known.clone();
+        }
+        let outline = Arc::new(Outline::new(self.tree.read_named(&origin.file).unwrap_or_default()));
+        let mut files = files();
+        if files.len() >= FILES_KEPT {
+            files.clear();
+        }
+        files.insert(origin.file.clone(), outline.clone());
+        outline
     }
 }
 
-/// A file's text, with the members of those values that have been looked into.
+/// A file's text, and its tokens if it is JSON.
 struct Outline {
     text: String,
     line_ends: Vec<usize>,
-    /// By a value's offset, the spans of its members.
-    members: FxHashMap<usize, Spans>,
+    parsed: Option<(Parsed, usize)>,
 }
 
 impl Outline {
     fn new(text: String) -> Self {
         let line_ends = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
-        Self { text, line_ends, members: FxHashMap::default() }
+        let mut bytes = Vec::with_capacity(text.len() + simd_json::INPUT_PADDING);
+        bytes.extend_from_slice(text.as_bytes());
+        Self { parsed: Parsed::with_start(bytes).ok(), text, line_ends }
     }
 
-    /// The error is the span of the nearest ancestor that exists.
-    fn span(&mut self, origin: &Origin) -> Result<Range<usize>, Range<usize>> {
-        let mut span = 0..self.text.len();
+    fn value(&self, origin: &Origin) -> Option<Value> {
+        let found = origin.tokens().try_fold(self.parsed.as_ref()?.0.root(), |value, token| {
+            value.get(&token).or_else(|| value.items().nth(token.parse().ok()?))
+        });
+        found.map(Json::to_value)
+    }
+
+    /// Where a member's name or an item starts, or else the nearest ancestor's that exists.
+    fn offset(&self, origin: &Origin) -> Option<usize> {
+        let (parsed, start) = self.parsed.as_ref()?;
+        let (mut value, mut offset) = (parsed.root(), None);
+        let mut is_named = false;
         for token in origin.tokens() {
-            let members = self.members.entry(span.start).or_insert_with(|| member_spans(&self.text, span.clone()));
-            span = members.get(&*token).cloned().ok_or(span)?;
+            if let Some((name, member)) = value.entries().find(|(name, _)| *name == token) {
+                (value, offset, is_named) = (member, Some(name.as_ptr().addr() - start - 1), true);
+            } else if let Some(item) = token.parse().ok().and_then(|index| value.items().nth(index)) {
+                // Only strings tell where they are, so a list is read again.
+                let list = self.value_at(offset.unwrap_or(0), is_named)?;
+                (value, offset, is_named) = (item, Some(member_spans(&self.text, list).get(&*token)?.start), false);
+            } else {
+                break;
+            }
         }
-        Ok(span)
+        offset
     }
 
-    fn line(&mut self, origin: &Origin) -> usize {
-        let (Ok(span) | Err(span)) = self.span(origin);
-        // A member's line is that of its name, which its value need not share.
-        let before = self.text[..span.start].trim_end();
-        let offset = before.strip_suffix(':').map_or(span.start, |name| name.trim_end().len());
+    /// The span of the value that starts at an offset, or that follows the name which does.
+    fn value_at(&self, offset: usize, is_named: bool) -> Option<Range<usize>> {
+        let first = Deserializer::from_str(self.text.get(offset..)?).into_iter::<&RawValue>().next()?.ok()?;
+        let span = span_of(&self.text, first);
+        if is_named { self.value_at(span.end + self.text[span.end..].find(':')? + 1, false) } else { Some(span) }
+    }
+
+    fn line(&self, origin: &Origin) -> usize {
+        let offset = self.offset(origin).unwrap_or(0);
         1 + self.line_ends.partition_point(|end| *end < offset)
     }
 }
@@ -107,9 +128,10 @@ pub(super) fn member_spans(text: &str, span: Range<usize>) -> Spans {
     } else {
         serde_json::from_str(value).unwrap_or_default()
     };
-    let spans = members.into_iter().map(|(name, member)| {
-        let start = member.get().as_ptr().addr() - text.as_ptr().addr();
-        (name, start..start + member.get().len())
-    });
-    spans.collect()
+    members.into_iter().map(|(name, member)| (name, span_of(text, member))).collect()
+}
+
+fn span_of(text: &str, value: &RawValue) -> Range<usize> {
+    let start = value.get().as_ptr().addr() - text.as_ptr().addr();
+    start..start + value.get().len()
 }

@@ -87,7 +87,7 @@ impl Tree {
             text if text.starts_with("version https://git-lfs") => {
                 Unreadable::new(file, "it is a Git LFS pointer; run `git lfs pull`")
             }
-            _ => Unreadable::invalid_json(file, &error),
+            _ => Unreadable::invalid_json(file, &text, &error),
         })
     }
 

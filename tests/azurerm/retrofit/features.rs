@@ -120,8 +120,8 @@ fn g4_the_overrides_of_the_project_apply_whichever_version_it_pins() {
         strict.stdout
     );
     assert!(!strict.stderr.contains("whether the key"), "{}", strict.stderr);
-    let replacing = patched("key_removal = 'replace'\n");
-    assert!(replacing.stdout.contains("cannot be removed") && replacing.stderr.contains("`CustomizeDiff`"));
+    let replacing = retrofit(&project, "azurerm_handmade_account", "cmk", &["--key-removal", "replace"]).exits(2);
+    assert!(replacing.stdout.is_empty() && replacing.stderr.contains("`CustomizeDiff`"), "{}", replacing.stderr);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod features;
 mod properties;
+mod unusual;
 mod writing;
 
 use std::process::Command;

@@ -56,12 +56,12 @@ pub const CASES: &[Case] = &[
         ..CLEAN
     },
     Case {
-        name: "a pointer that has gone takes its checks along",
+        name: "a check of a pointer that has gone asks for an empty string",
         changes: &[("Location   *string", "Location string"), ("Coupon *string", "Coupon string")],
         code: &[
             "Location: d.Get(\"location\").(string),",
             "payload.Properties.Coupon = coupon",
-            "Value { d.Set(\"location\", cart.Location) d.Set(\"coupon_code\", cart.Properties.Coupon) }",
+            "if cart.Location != \"\" { d.Set(\"location\", cart.Location) } d.Set(\"coupon_code\", cart.Properties.Coupon) }",
         ],
         ..CLEAN
     },
@@ -91,7 +91,10 @@ pub const CASES: &[Case] = &[
             "int(carts.Wheels(4))",
         ],
         listed: &[
-            ("[]string{", "`size` keeps its values. 2024-01-01 also has `Tiny`, and no longer lists `Small`"),
+            (
+                "[]string{",
+                "adds no value to `size`, and takes none away. 2024-01-01 also has `Tiny`, and no longer lists `Small`",
+            ),
             ("\"Small\"", "no longer lists `Small`, so Azure may refuse it"),
             ("Wheels(4)", "no longer lists `4`"),
         ],

@@ -6,7 +6,7 @@ use arcstr::ArcStr;
 use itertools::Itertools;
 
 use super::usage::{Object, Usage};
-use crate::spec::model::{Api, Enum, Property, Resource, Schema, SchemaId, Shape, Step};
+use crate::spec::model::{Api, Enum, Property, Resource, Schema, SchemaId, Step};
 
 /// Deeper than this, an object is taken to have something to set.
 const MAX_DEPTH: usize = 3;
@@ -128,7 +128,7 @@ fn is_named(definition: &str, model: &str) -> bool {
 }
 
 fn element(api: &Api, id: SchemaId) -> SchemaId {
-    if let Shape::Array(item) = api[id].shape { item } else { id }
+    api[id].items().unwrap_or(id)
 }
 
 fn is_resource(schema: &Schema) -> bool {

@@ -39,7 +39,8 @@ pub fn lacking<'a>(usage: &Usage<'a>, reference: Reference, locator: &Locator) -
                 } else if [member].into_iter().chain(newest).any(|it| is_retired(it, value, locator)) {
                     Some("the specs call it deprecated, internal or reserved")
                 } else {
-                    is_outdated(name, value, &taken).then_some("it is older than every version that the argument takes")
+                    wording::is_outdated(name, value, &taken)
+                        .then_some("it is older than every version that the argument takes")
                 }
             };
             let is_small_part = lacking.len() > (2 * taken.len()).max(4);
@@ -110,12 +111,4 @@ fn is_retired(member: &Member, value: &str, locator: &Locator) -> bool {
     let own = member.enumeration.as_ref().and_then(|enumeration| locator.description_of(enumeration, value));
     own.is_some_and(|own| wording::is_retired(&own))
         || [&member.property.description, &member.type_description].iter().any(|text| wording::retires(text, value))
-}
-
-/// The provider drops old versions of TLS as Azure retires them, and the specs keep them.
-fn is_outdated(property: &str, value: &str, taken: &[String]) -> bool {
-    let digits = |value: &str| value.chars().filter(char::is_ascii_digit).collect::<String>();
-    let is_tls = folded(property).contains("tls") || folded(value).starts_with("tls");
-    is_tls
-        && taken.iter().map(|own| digits(own)).filter(|own| !own.is_empty()).min().is_some_and(|it| digits(value) < it)
 }

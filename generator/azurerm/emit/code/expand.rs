@@ -7,7 +7,7 @@ use super::package::{NotNil, address, select, stored, stored_pointer};
 use super::{Package, Style, VARIANT, fail, identity, shared, untyped};
 use crate::azurerm::golang::ast::*;
 use crate::azurerm::schema::{Block, Field, Kind, Scalar};
-use crate::azurerm::sdk::{GoType, Hop, leaf};
+use crate::azurerm::sdk::{GoType, Hop, leaf, parents};
 
 /// Writes the fields of a block into a struct of the SDK.
 #[derive(Clone)]
@@ -16,6 +16,8 @@ pub(super) struct Writer<'a> {
     style: Style,
     block: &'a Block,
     source: Expr,
+    /// What the keys of the source's members start with.
+    prefix: String,
     /// A struct, not a pointer to one.
     target: Expr,
     /// What the function returns beside an error.
@@ -39,7 +41,7 @@ pub fn variant_statements(package: &Package, block: &Block, request: &GoType, ho
 
 fn statements_in(package: &Package, style: Style, block: &Block, request: &GoType, name: &str) -> Code {
     let (source, target) = (var("input"), var(name));
-    let writer = Writer { package, style, block, source, target, on_error: Some(var("nil")) };
+    let writer = Writer { package, style, block, source, prefix: String::new(), target, on_error: Some(var("nil")) };
     let constants = block.constants.iter().filter_map(|(_, route, value)| {
         let empty = || package.models.fields(leaf(route)).map(|_| literal(package, leaf(route), Vec::new()));
         Some((&route[..], constant(package, route, value).or_else(empty)?))
@@ -129,6 +131,16 @@ pub fn is_set(field: &Field, member: Expr) -> Expr {
     }
 }
 
+/// Whether the configuration itself has an argument at its top, even as a zero or as `false`.
+pub fn is_given(data: &Expr, field: &Field) -> Expr {
+    !call!(call!(call!(data.dot("GetRawConfig")).dot("AsValueMap")).at(string(field.name())).dot("IsNull"))
+}
+
+/// That of a typed resource.
+pub(super) fn resource_data() -> Expr {
+    var("metadata").dot("ResourceData")
+}
+
 /// The value `member`, which is as a typed model has it, in the SDK's type. For a field that is not fallible.
 pub fn converted(package: &Package, field: &Field, go_type: &GoType, member: Expr, or_nil: bool) -> Expr {
     let never_false = field.attribute.irreversible;
@@ -145,10 +157,18 @@ pub fn converted(package: &Package, field: &Field, go_type: &GoType, member: Exp
     }
 }
 
+fn is_reference(field: &Field, route: &[Hop]) -> bool {
+    let is_id = field.attribute.path.0.len() > 1 && field.attribute.path.fields().next_back() == Some("id");
+    is_id
+        && field.can_be_cleared()
+        && parents(route).last().is_some_and(|hop| hop.go_type.is_pointer() && !hop.is_properties())
+}
+
 impl<'a> Writer<'a> {
     /// From the typed model `config`, in a function that returns only an error.
     pub(super) fn of_config(package: &'a Package<'a>, block: &'a Block, target: &Expr) -> Self {
-        Self { package, style: Style::Typed, block, source: var("config"), target: target.clone(), on_error: None }
+        let (source, prefix, target) = (var("config"), String::new(), target.clone());
+        Self { package, style: Style::Typed, block, source, prefix, target, on_error: None }
     }
 
     fn member(&self, field: &Field) -> Expr {
@@ -230,6 +250,11 @@ impl<'a> Writer<'a> {
                 self.or_clear(field, route, write).into()
             }
             Kind::Scalar(Scalar::Int | Scalar::Float) => self.write(field, route, field.omits_zero(), not_nil),
+            // An object without its `id` refers to nothing, so it goes as a whole.
+            Kind::Scalar(Scalar::String) if is_reference(field, route) => {
+                let write = self.write(field, route, false, &mut not_nil.clone());
+                self.or_clear(field, parents(route), write).into()
+            }
             Kind::Scalar(Scalar::String) => self.write(field, route, !field.is_always_sent(), not_nil),
             _ => self.write(field, route, false, not_nil),
         }
@@ -245,13 +270,22 @@ impl<'a> Writer<'a> {
 
     /// A single block changes in place, which keeps what the schema doesn't expose.
     fn change_block(&self, field: &Field, block: &Block, route: &[Hop], mut not_nil: NotNil) -> Stmt {
-        let inner = Self { source: self.member(field).at(0), ..self.clone() };
+        let inner = Self {
+            source: self.member(field).at(0),
+            prefix: format!("{}{}.0.", self.prefix, field.name()),
+            ..self.clone()
+        };
         let mut changes = self.package.allocate(&self.target, route, &mut not_nil);
         for (field, tail) in written(block) {
             let route = [route, tail].concat();
             changes.push(match &field.kind {
-                Kind::Scalar(Scalar::Int | Scalar::Float) => {
-                    inner.write(field, &route, !field.is_always_sent(), &mut not_nil)
+                // A zero that has not changed may only mean that it is not set.
+                Kind::Scalar(Scalar::Int | Scalar::Float) if !field.is_always_sent() && !field.omits_zero() => {
+                    let changed = call!(resource_data().dot("HasChange"), string(inner.prefix.clone() + field.name()));
+                    if_then(changed.or(inner.is_set(field)), inner.change(field, &route, &mut not_nil.clone())).into()
+                }
+                Kind::Scalar(_) if field.takes_server_value() => {
+                    if_then(inner.is_set(field), inner.write(field, &route, false, &mut not_nil.clone())).into()
                 }
                 // Its variable `expanded` needs a scope of its own.
                 Kind::Block(block) if block.repeated && block.is_fallible() => {

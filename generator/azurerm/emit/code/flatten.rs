@@ -157,14 +157,37 @@ pub fn restore(block: &Block) -> Code {
 }
 
 fn restore_at(block: &Block, state: &Expr, prior: &Expr, depth: usize) -> Code {
-    let restored = block.arguments().filter_map(|field| {
+    let restored = block.arguments().map(|field| {
         let (state, prior) = (state.dot(&field.go_name), prior.dot(&field.go_name));
-        if field.read.is_none() {
-            return Some(assign(state, prior));
+        match field.block() {
+            _ if field.read.is_none() => assign(state, prior).into(),
+            Some(block) => restore_items(field, block, &state, &prior, depth),
+            None => Code::default(),
         }
-        let index = if depth == 0 { "i".to_owned() } else { format!("i{depth}") };
-        let inside = restore_at(field.block()?, &state.at(var(&index)), &prior.at(var(&index)), depth + 1);
-        (!inside.is_empty()).then(|| for_range(&[&index], call!("min", len(state), len(prior)), inside))
     });
     restored.collect()
+}
+
+fn restore_items(field: &Field, block: &Block, state: &Expr, prior: &Expr, depth: usize) -> Code {
+    let [own, other] = ["i", "j"].map(|name| if depth == 0 { name.to_owned() } else { format!("{name}{depth}") });
+    let is_name = |it: &&Field| it.name() == "name" && it.read.is_some() && matches!(it.kind, Kind::Scalar(_));
+    let name = block.arguments().find(is_name).filter(|_| block.repeated);
+    let (item, earlier) = (state.at(var(&own)), prior.at(var(if name.is_some() { &other } else { &own })));
+    let inside = restore_at(block, &item, &earlier, depth + 1);
+    match name {
+        _ if inside.is_empty() => inside,
+        // A reply may have them in another order.
+        Some(name) => {
+            let is_same = item.dot(&name.go_name).is(earlier.dot(&name.go_name));
+            for_range(&[&own], state, for_range(&[&other], prior, if_then(is_same, inside))).into()
+        }
+        None => {
+            // Azure may leave out the whole object that holds a secret.
+            let has_secret = !block.repeated && field.key().is_none() && block.arguments().any(|it| it.read.is_none());
+            code![
+                has_secret.then(|| if_then(len(state).is(0), assign(state, prior))),
+                for_range(&[&own], call!("min", len(state), len(prior)), inside),
+            ]
+        }
+    }
 }

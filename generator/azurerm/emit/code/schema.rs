@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{Package, validators};
 use crate::azurerm::golang::ast::*;
-use crate::azurerm::schema::{Field, Identity, Key, Kind, Scalar};
+use crate::azurerm::schema::{Field, Format, Identity, Key, Kind, Scalar};
 use crate::azurerm::sdk::leaf;
 use crate::plan::{Presence, Validator};
 
@@ -34,6 +34,8 @@ fn common(field: &Field) -> Option<Expr> {
         (Kind::Identity(identity), _) if identity.needs_own_schema() => return None,
         (Kind::Identity(identity), _) => format!("{}{presence:?}{force_new}", identity.schema()),
         _ if field.attribute.sensitive => return None,
+        (_, Presence::Computed) if field.format == Format::EdgeZone => "EdgeZoneComputed".to_owned(),
+        (_, Presence::Optional) if field.format == Format::EdgeZone => format!("EdgeZoneOptional{force_new}"),
         (Kind::Location, Presence::Computed) => "LocationComputed".to_owned(),
         (Kind::Map(Scalar::String), Presence::Computed) if field.name() == "tags" => "TagsDataSource".to_owned(),
         (Kind::Location, Presence::Required) if field.is_force_new() => "Location".to_owned(),

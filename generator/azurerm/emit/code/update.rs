@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::Package;
-use super::expand::{Writer, constant, written};
+use super::expand::{Writer, constant, is_given, resource_data, written};
 use super::package::{NotNil, guarded, loaded, select, stored};
 use crate::azurerm::golang::ast::*;
-use crate::azurerm::schema::{Block, Field, Kind};
+use crate::azurerm::schema::{Block, Field, Kind, Scalar};
 use crate::azurerm::sdk::{GoType, Hop, leaf, parents};
 
 /// The variable that tells whether the PATCH can carry every change.
@@ -53,7 +53,9 @@ pub fn take_over(package: &Package, block: &Block, target: &Expr) -> Code {
     let constants = Code::concat(constants);
     let fields = each(package, block, target, written(block).collect(), |writer, field, route, not_nil| {
         let is_plain = matches!(field.kind, Kind::Scalar(_) | Kind::Negated | Kind::Location) && field.is_always_sent();
-        when((!is_plain).then(|| writer.is_set(field)), writer.overwrite(field, route, not_nil))
+        let has_zero = matches!(field.kind, Kind::Scalar(Scalar::Bool | Scalar::Int | Scalar::Float) | Kind::Negated);
+        let is_set = if has_zero { is_given(&resource_data(), field) } else { writer.is_set(field) };
+        when((!is_plain).then_some(is_set), writer.overwrite(field, route, not_nil))
     });
     Code::paragraphs([constants, fields])
 }
@@ -74,7 +76,7 @@ fn each(
 }
 
 fn has_change(field: &Field) -> Expr {
-    call!(var("metadata").dot("ResourceData").dot("HasChange"), string(field.name()))
+    call!(resource_data().dot("HasChange"), string(field.name()))
 }
 
 /// Makes `payload` the request that would leave a resource as it is. `existing` is the reply, and `copy` its struct.

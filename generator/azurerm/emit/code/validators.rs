@@ -20,6 +20,9 @@ pub fn of(package: &Package, field: &Field, scalar: Scalar, key: Option<&Key>) -
         (Role::KeyIdentity, ..) if field.is_client_id() => "validation.IsUUID".into(),
         (Role::KeyIdentity, ..) => "commonids.ValidateUserAssignedIdentityID".into(),
         (_, _, Some(name)) => enumeration(package, name),
+        _ if field.format == Format::Json && !field.attribute.validators.is_empty() => {
+            call!("validation.All", formatted(&field.format)?, text(&field.attribute.validators))
+        }
         _ if scalar == Scalar::String => formatted(&field.format).unwrap_or_else(|| text(&field.attribute.validators)),
         _ => numeric(&field.attribute.validators, scalar)?,
     })
@@ -27,7 +30,7 @@ pub fn of(package: &Package, field: &Field, scalar: Scalar, key: Option<&Key>) -
 
 fn formatted(format: &Format) -> Option<Expr> {
     let name = match format {
-        Format::Text | Format::Caseless | Format::Region => return None,
+        Format::Text | Format::Caseless | Format::Region | Format::EdgeZone => return None,
         Format::ResourceId => "azure.ValidateResourceID",
         Format::Id(id) => &id.validate,
         Format::Uuid => "validation.IsUUID",
@@ -36,6 +39,7 @@ fn formatted(format: &Format) -> Option<Expr> {
         Format::Base64 => "validation.StringIsBase64",
         Format::Email => "validation.IsEmailAddress",
         Format::Ipv4 => "validation.IsIPv4Address",
+        Format::Json => "validation.StringIsJSON",
     };
     Some(name.into())
 }
@@ -45,7 +49,8 @@ pub fn same_meaning(format: &Format) -> Option<&'static str> {
     match format {
         // Parsing an ID mends its fixed segments, but Azure also returns the names in it in another case.
         Format::Caseless | Format::ResourceId | Format::Id(_) | Format::Uuid => Some("suppress.CaseDifference"),
-        Format::Region => Some("location.DiffSuppressFunc"),
+        Format::Region | Format::EdgeZone => Some("location.DiffSuppressFunc"),
+        Format::Json => Some("pluginsdk.SuppressJsonDiff"),
         Format::Time => Some("suppress.RFC3339Time"),
         Format::Text | Format::Duration | Format::Base64 | Format::Email | Format::Ipv4 => None,
     }

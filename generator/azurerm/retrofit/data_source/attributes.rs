@@ -10,13 +10,14 @@ use crate::azurerm::retrofit::docs::Page;
 use crate::azurerm::retrofit::entry::exported;
 use crate::azurerm::retrofit::job::Job;
 use crate::azurerm::retrofit::offer::Offer;
-use crate::azurerm::schema::{Block, Field, Format, Kind, Scalar, holds};
-use crate::azurerm::sdk::{GoType, leaf};
+use crate::azurerm::schema::{Block, Field, Kind, Scalar, holds};
+use crate::azurerm::sdk::{GoType, Models, leaf};
 use crate::plan::{Attribute, Presence, Type};
 use crate::spec::model::{Origin, PropertyPath, Step};
 
 pub struct Attributes<'s, 'a> {
     pub job: &'s Job<'a>,
+    pub models: &'s Models,
     pub code: &'s Behaviour,
     pub root: blocks::Block<'a>,
     /// The resource's.
@@ -78,7 +79,7 @@ impl<'s> Attributes<'s, '_> {
         base: &PropertyPath,
         left_out: &mut Vec<String>,
     ) -> Option<Field> {
-        let (models, address) = (self.job.models, argument.name.split('.').collect_vec());
+        let (models, address) = (self.models, argument.name.split('.').collect_vec());
         if argument.name == "identity" {
             let (offer, attribute) = self.identity?;
             return offer
@@ -88,7 +89,9 @@ impl<'s> Attributes<'s, '_> {
                 .map(exported);
         }
         let path = self.path_of(argument)?;
-        let route = models.route(owner, path.0.strip_prefix(&base.0[..])?).filter(|route| !route.is_empty())?;
+        let steps = path.0.strip_prefix(&base.0[..]).filter(|steps| !steps.is_empty())?;
+        let is_union = self.job.models.route(owner, steps).is_some_and(|route| models.is_union(leaf(&route).value()));
+        let route = models.route(owner, steps).filter(|_| !is_union)?;
         let (go_type, go_name) = (leaf(&route).value(), argument.own_name().to_upper_camel_case());
         let kind = if argument.is_block() {
             let (item, inner) = if let GoType::Slice(item) = go_type {
@@ -115,12 +118,12 @@ impl<'s> Attributes<'s, '_> {
             description: self.page.meaning(&address).unwrap_or_default().into(),
             ..Attribute::new(argument.own_name(), Type::String, Presence::Computed, Origin::default())
         };
-        Some(Field { attribute, go_name, kind, write: None, read: Some(route), is_filled: false, format: Format::Text })
+        Some(Field { go_name, read: Some(route), ..Field::new(attribute, kind) })
     }
 
     /// `None` unless the state has the property's value as it is, or as a flag.
     fn kind(&self, argument: &Argument, address: &[&str], path: &PropertyPath, go_type: &GoType) -> Option<Kind> {
-        let (models, name) = (self.job.models, argument.own_name());
+        let (models, name) = (self.models, argument.own_name());
         let block = self.root.clone().descend(self.job, &address[..address.len() - 1]);
         let definition = block.and_then(|block| block.definitions(self.job, name).pop());
         let written = definition.and_then(|it| member(it, "Type")).and_then(|it| it.node.text().rsplit(".Type").next());

@@ -3,6 +3,7 @@
 mod attributes;
 mod lookup;
 mod registration;
+mod variant;
 
 use askama::Template;
 use heck::{ToTitleCase, ToUpperCamelCase};
@@ -10,6 +11,7 @@ use itertools::Itertools;
 
 pub use self::attributes::Attributes;
 use self::lookup::Lookup;
+use self::variant::Variant;
 use super::acceptance::{Tests, package_tests};
 use super::addition::{self, Wanted};
 use super::docs::{self, Page};
@@ -34,9 +36,17 @@ struct Source<'a> {
     models: Code,
     attributes: Expr,
     reply: Type,
+    variant: Option<Asserted<'a>>,
     /// `None` if it has no attributes.
     flatten: Option<Code>,
     functions: Code,
+}
+
+/// The variant that the reply must be of.
+struct Asserted<'a> {
+    /// The field that holds it, unless the reply itself does.
+    field: Option<&'a str>,
+    go_type: Type,
 }
 
 #[derive(Template)]
@@ -63,7 +73,7 @@ struct NewPage<'a> {
 }
 
 /// A typed data source that takes the arguments of the resource's ID, with its test, its page and its registration.
-pub fn write<'a>(job: &Job<'a>, attributes: &Attributes<'_, 'a>) -> Result<Change, Refusal> {
+pub fn write<'a>(job: &Job<'a>, attributes: Attributes<'_, 'a>) -> Result<Change, Refusal> {
     let (name, own) = (job.parts.name, job.parts.method(job, "Arguments").ok_or(Refusal::NoSchema)?.source);
     let stem = own
         .path
@@ -76,11 +86,19 @@ pub fn write<'a>(job: &Job<'a>, attributes: &Attributes<'_, 'a>) -> Result<Chang
     if let Some(path) = taken.or_else(|| job.service.declares(&go_name).then(|| format!("`{go_name}`"))) {
         return Err(Refusal::FileTaken(path));
     }
-    let (lookup, [_, reply], package) = (Lookup::find(job)?, job.roots()?, job.package(own));
+    let (lookup, [_, reply]) = (Lookup::find(job)?, job.roots()?);
+    let package = job.package_of(job.get()?.operation.package, own);
+    let variant = Variant::find(job, &reply);
+    let holder = variant.as_ref().and_then(|it| it.holder.as_ref());
+    let reply = variant.as_ref().filter(|_| holder.is_none()).map_or(reply, |it| it.go_type.clone());
+    let attributes = Attributes { models: variant.as_ref().map_or(job.models, |it| &it.models), ..attributes };
     let wanted =
         attributes.inside(ROOT).filter(|it| lookup.arguments.iter().all(|own| own.name != it.name)).collect_vec();
     let mut left_out = Vec::new();
     let fields = attributes.fields(&wanted, &go_name, &reply, &PropertyPath::default(), &mut left_out);
+    if fields.is_empty() && !left_out.is_empty() {
+        return Err(Refusal::NoAttributes);
+    }
 
     let block = Block {
         model: format!("{go_name}Model"),
@@ -103,7 +121,13 @@ pub fn write<'a>(job: &Job<'a>, attributes: &Attributes<'_, 'a>) -> Result<Chang
         ),
         attributes: schema::map(block.fields.iter().map(|field| schema::entry(&package, field, None))),
         reply: package.type_of(&reply),
-        flatten: (!block.fields.is_empty()).then(|| flatten::statements(&package, &block)),
+        variant: variant
+            .as_ref()
+            .map(|it| Asserted { field: holder.map(|hop| hop.name.as_str()), go_type: package.type_of(&it.go_type) }),
+        flatten: (!block.fields.is_empty()).then(|| match holder {
+            Some(holder) => flatten::variant_statements(&package, &block, holder),
+            None => flatten::statements(&package, &block),
+        }),
         functions: Code::paragraphs(
             flatteners.filter(|it| matches!(it, Stmt::Func(function) if function.name.starts_with("flatten"))),
         ),

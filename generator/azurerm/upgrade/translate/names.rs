@@ -168,7 +168,10 @@ impl<'a> Translator<'_, 'a> {
         if gained.is_some() || lost.is_some() {
             self.edit.note(
                 node,
-                format!("{user} keeps its values. {version} {}", gained.iter().chain(&lost).join(", and ")),
+                format!(
+                    "the move adds no value to {user}, and takes none away. {version} {}",
+                    gained.iter().chain(&lost).join(", and ")
+                ),
             );
         }
         Some(node.text().to_owned())

@@ -4,6 +4,7 @@ use super::{Change, Translator};
 use crate::azurerm::golang::Node;
 use crate::azurerm::golang::types::{Checked, Type};
 use crate::azurerm::upgrade::edit::{POINTER, applied, call_with, pointed, statement_of};
+use crate::azurerm::upgrade::operations::is_legacy;
 
 /// The outermost of the selections and indexings that start with a node.
 fn chain(node: Node<'_>) -> Node<'_> {
@@ -162,6 +163,11 @@ impl<'a> Translator<'_, 'a> {
 
     /// For a field that is no longer a pointer.
     fn unpoint(&mut self, node: Node<'a>, is: &Type, was: &Type, is_passed_on: &dyn Fn(Node) -> bool) {
+        // A reply that lacks the field now has an empty string.
+        let nil = self.nil_test(node).and_then(|test| test.field("right"));
+        if let Some(nil) = nil.filter(|_| self.edit.program.class(is) == Some("string")) {
+            return self.edit.replace(nil, "\"\"");
+        }
         let is_selected = node.parent().is_some_and(|parent| parent.is("selector_expression"));
         if is_selected
             || self.is_set_in_state(node)
@@ -173,8 +179,11 @@ impl<'a> Translator<'_, 'a> {
             self.edit.unwrap(value, node);
             return self.edit.refit(node, is, was.pointee());
         }
-        let is_addressable =
-            node.descendants().all(|it| !it.is("call_expression") && (it.range() == node.range() || !is_passed_on(it)));
+        // A reply of an older SDK becomes `pointer.From(reply.Model)`, whose fields have no address.
+        let is_addressable = !is_legacy(&self.new.route.anchor.client.package)
+            && node
+                .descendants()
+                .all(|it| !it.is("call_expression") && (it.range() == node.range() || !is_passed_on(it)));
         if is_addressable && self.edit.program.identical(is, was.pointee()) {
             return self.edit.wrap(node, "&", "");
         }

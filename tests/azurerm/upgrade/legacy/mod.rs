@@ -1,6 +1,6 @@
 //! From azure-sdk-for-go, where Front Door's profile waited for its identity.
 
-use super::shop::Shop;
+use super::shop::{SERVICE, Shop};
 use crate::support;
 
 const MODULE: &str = "github.com/Azure/azure-sdk-for-go";
@@ -35,4 +35,20 @@ fn one_client_leaves_the_older_sdk() {
         assert!(code.contains(part), "no {part}\n{code}");
     }
     assert!(shop.read("internal/clients/client.go").contains("if client.Shop, err = shop.NewClient(o); err != nil {"));
+}
+
+#[test]
+fn a_client_leaves_the_older_sdk_at_the_same_version() {
+    let shop = shop();
+    shop.publish(
+        "2019-01-01",
+        "carts",
+        &[("Location   *string", "Location string"), ("\"colour\"", "\"colour,omitempty\"")],
+    );
+    let source = format!("{SERVICE}/cart_data_source.go");
+    shop.write(&source, &shop.read(&source).replace("d.Set(\"location\", resp.Location)", "println(resp.Location)"));
+    let said = shop.retrofit(&["--to", "2019-01-01", "--write"]).exits(0).stderr;
+    assert!(said.contains("moves to go-azure-sdk"), "{said}");
+    // A field of a function's result has no address.
+    assert!(shop.code().contains("println(pointer.To(pointer.From(resp.Model).Location))"), "{}", shop.code());
 }

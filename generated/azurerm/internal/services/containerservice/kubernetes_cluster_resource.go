@@ -477,6 +477,9 @@ func flattenKubernetesClusterModel(input *managedclusters.ManagedCluster) (*Kube
 
 // restoreKubernetesClusterModel keeps the values that Azure does not return.
 func restoreKubernetesClusterModel(state *KubernetesClusterModel, prior KubernetesClusterModel) {
+	if len(state.ServicePrincipalProfile) == 0 {
+		state.ServicePrincipalProfile = prior.ServicePrincipalProfile
+	}
 	for i := range min(len(state.ServicePrincipalProfile), len(prior.ServicePrincipalProfile)) {
 		state.ServicePrincipalProfile[i].Secret = prior.ServicePrincipalProfile[i].Secret
 	}

@@ -282,8 +282,12 @@ func (EventhubNamespaceResource) Update() sdk.ResourceFunc {
 						payload.Sku = &namespaces.Sku{}
 					}
 					payload.Sku.Name = namespaces.SkuName(config.Sku[0].Name)
-					payload.Sku.Capacity = pointer.ToOrNil(config.Sku[0].Capacity)
-					payload.Sku.Tier = pointer.ToOrNil(namespaces.SkuTier(config.Sku[0].Tier))
+					if metadata.ResourceData.HasChange("sku.0.capacity") || config.Sku[0].Capacity != 0 {
+						payload.Sku.Capacity = pointer.To(config.Sku[0].Capacity)
+					}
+					if config.Sku[0].Tier != "" {
+						payload.Sku.Tier = pointer.ToEnum[namespaces.SkuTier](config.Sku[0].Tier)
+					}
 				}
 			}
 

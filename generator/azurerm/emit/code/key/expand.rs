@@ -79,7 +79,7 @@ impl KeyCode<'_> {
         let vault = match vault_by {
             // The block has an argument for it.
             VaultBy::ResourceId => Code::default(),
-            VaultBy::Url if self.key.vault_by_name => {
+            VaultBy::Url if self.key.form.has_vault_name() => {
                 let host = call!("strings.TrimPrefix", vault_url, string("https://"));
                 let cut = define(&["vaultName", "_", "_"], call!("strings.Cut", host, string(".")));
                 code![cut, set(vault, var("vaultName"), false)]
@@ -162,7 +162,7 @@ impl KeyCode<'_> {
             return (code![off, clear(&var(&self.anchor)), ret!("nil")], true);
         }
         let anchor_is_the_keys = anchor.last().is_some_and(|hop| !hop.is_properties() && hop.go_type.is_pointer())
-            && (Key::paths(self.key).len() > 1 || routes.iter().any(|route| !leaf(route).is_pointer()));
+            && (self.key.fields().count() > 1 || routes.iter().any(|route| !leaf(route).is_pointer()));
         let cleared = if anchor_is_the_keys {
             self.package.clear(&self.root, anchor)
         } else {

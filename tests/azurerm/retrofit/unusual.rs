@@ -1,0 +1,144 @@
+//! Code and SDKs of less common shapes, in `unusual/`. The specs lack these types, so the SDK describes them.
+
+use std::fs;
+
+use super::{added, git_apply, property, retrofit};
+use crate::azurerm::project::Project;
+use crate::support::{self, go};
+
+const ODD: &str = "internal/services/odd";
+
+fn checkout() -> Project {
+    let project = Project::new();
+    support::copy_tree(&support::repository().join("tests/azurerm/retrofit/unusual"), &project.provider());
+    let twin = project.read(&format!("{ODD}/snapshot_resource.go")).replace("package odd", "package other");
+    support::write(&project.provider().join("internal/services/other/snapshot_resource.go"), twin);
+    let import = format!("\todd \"github.com/hashicorp/terraform-provider-azurerm/{ODD}/client\"\n\tresources ");
+    project.edit("internal/clients/client.go", "\tresources ", &import);
+    project.edit("internal/clients/client.go", "\tCdn ", "\tOdd              *odd.Client\n\tCdn ");
+    project.configure(&support::samples(), "");
+    go::go(&project.provider(), &["mod", "vendor"]);
+    project
+}
+
+#[test]
+#[ignore = "needs go"]
+fn each_shape_gets_a_patch_that_compiles() {
+    let project = checkout();
+    let cases: [(&str, &str, &[&str], &[&str]); 9] = [
+        (
+            // The read has a package of its own, and a default must neither make its object nor depend on it.
+            "rule",
+            "properties.sqlFilter.compatibilityLevel",
+            &["--name", "level", "--default", "20"],
+            &[
+                "(d.HasChange(\"level\") && !d.IsNewResource()) || v != 20",
+                "sqlFilter := pointer.From(props.SqlFilter)",
+            ],
+        ),
+        (
+            // Both branches of the update send the body.
+            "schema",
+            "properties.metadata",
+            &[],
+            &[
+                "if d.HasChange(\"metadata_json\") {",
+                "validation.StringIsJSON",
+                "json.Unmarshal([]byte(input), &output)",
+            ],
+        ),
+        ("endpoint", "properties.entityPath", &[], &["EntityPath: pointer.ToOrNil(", "pointer.From(hub.EntityPath)"]),
+        ("snapshot", "extendedLocation", &[], &["\"edge_zone\": commonschema.EdgeZoneOptionalForceNew()"]),
+        (
+            "snapshot",
+            "properties.creationData.storageAccountId",
+            &[],
+            &["commonids.ValidateStorageAccountID", "azurerm_other_snapshot.source", "where `input.SourceUri == nil`"],
+        ),
+        (
+            // The set has a hash function, and the struct has a sibling of its type.
+            "snapshot",
+            "properties.creationData.galleryImageReference.lun",
+            &["--name", "lun"],
+            &["fmt.Fprint(&buf, item", "pointer.From(gallery.Lun)"],
+        ),
+        (
+            // A guessed default could replace every resource.
+            "snapshot",
+            "properties.supportsHibernation",
+            &["--force-new", "--name", "hibernation_enabled"],
+            &["Computed: true, ForceNew: true, }", "AsValueMap()[\"hibernation_enabled\"].IsNull()"],
+        ),
+        (
+            "snapshot",
+            "properties.creationData.createOption",
+            &["--value", "Next"],
+            &["append(snapshots.PossibleValuesForDiskCreateOption(), \"Next\")"],
+        ),
+        (
+            // What replaces the resource may be Azure's choice, so only the configuration tells a zero from nothing.
+            "snapshot",
+            "properties.diskSizeGB",
+            &["--force-new"],
+            &["!d.GetRawConfig().AsValueMap()[\"disk_size_gb\"].IsNull()"],
+        ),
+    ];
+    for (name, path, flags, parts) in cases {
+        let ran = property(&project, &format!("azurerm_odd_{name}"), path, flags).exits(0);
+        let said = added(&ran) + &ran.stderr;
+        parts.iter().for_each(|part| assert!(said.contains(part), "{path}: no `{part}` in: {said}"));
+        git_apply(&project, &ran.stdout);
+    }
+    assert_eq!(project.read(&format!("{ODD}/shapes/source.go")).matches("Lun: ").count(), 1);
+    let filled =
+        property(&project, "azurerm_odd_snapshot", "properties.creationData.logicalSectorSize", &["--force-new"]);
+    assert!(filled.exits(2).stderr.contains("a hash function of its own"));
+    let undone = property(&project, "azurerm_odd_schema", "properties.contentType", &[]).exits(2);
+    assert!(undone.stderr.contains("the code sets it by itself"), "{}", undone.stderr);
+
+    // A data source reads the variant that its resource makes, and no other.
+    let source = retrofit(&project, "azurerm_odd_endpoint", "data_source", &[]).exits(0);
+    for part in ["resp.Model.Properties.(endpoints.EventHub); !ok", "output.Uri = pointer.From(variant.EndpointUri)"] {
+        assert!(added(&source).contains(part), "no `{part}` in: {}", source.stdout);
+    }
+    git_apply(&project, &source.stdout);
+
+    go::go(&project.provider(), &["mod", "vendor"]);
+    go::lint(&project.provider());
+}
+
+#[test]
+#[ignore = "needs go"]
+fn one_patch_moves_a_resource_and_adds_the_values_that_are_new() {
+    let path = "properties.creationData.createOption";
+    let ran = property(&checkout(), "azurerm_odd_snapshot", path, &["--to", "2023-04-02"]).exits(0);
+    assert!(added(&ran).contains("string(snapshots.DiskCreateOptionCopyFromSanSnapshot),"), "{}", ran.stdout);
+}
+
+/// What the patch adds to the provider in `oldest/`, whose SDK has its unions as the oldest one does.
+fn added_to_cart(path: &str) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    support::copy_tree(&support::repository().join("tests/azurerm/retrofit/oldest"), folder.path());
+    let sdk = folder.path().join("vendor/github.com/jackofallops/kermit/sdk/shop/2019-01-01");
+    fs::create_dir_all(&sdk).unwrap();
+    fs::rename(folder.path().join("sdk"), sdk.join("shop")).unwrap();
+    let flags = ["retrofit", "azurerm_cart", "--provider", ".", "--specs", "specs", "--property", path];
+    added(&support::run(support::armsmith(folder.path()).args(flags)).exits(0))
+}
+
+#[test]
+fn a_variant_of_the_oldest_sdk_gets_a_property_of_a_stated_type() {
+    let code = added_to_cart("properties.wheels");
+    for part in ["Type: pluginsdk.TypeInt", "trolley.Wheels = expandCartWheels(", "if v, ok := input.(float64); ok {"] {
+        assert!(code.contains(part), "no `{part}` in: {code}");
+    }
+    assert!(!code.contains("Computed"), "{code}");
+}
+
+#[test]
+fn azure_decides_what_an_example_shows_it_filling_in_or_what_applies_only_at_times() {
+    for path in ["properties.folds", "properties.label", "properties.brakes"] {
+        let code = added_to_cart(path);
+        assert!(code.contains("Computed: true") && !code.contains("Default:"), "{path}: {code}");
+    }
+}
