@@ -17,7 +17,7 @@ use super::shape::open;
 use super::{Attempt, Change, Choices, Refusal, acceptance};
 use crate::azurerm::arguments::{Argument, Behaviour, Flow, Phase, ROOT};
 use crate::azurerm::schema::{Field, Format, Kind, Scalar, Selector};
-use crate::azurerm::sdk::{GoType, Hop, leaf};
+use crate::azurerm::sdk::{GoType, Hop, Package, leaf};
 use crate::plan::{Attribute, Object, Presence, ResourcePlan, Role, Type, Validator, singular, snake};
 use crate::spec::model::{PropertyPath, Step};
 use crate::spec::read::Specs;
@@ -114,9 +114,10 @@ pub fn add(
         presence: found.attribute.presence.max(if choices.read_only { Presence::Computed } else { Presence::Optional }),
         ..found.attribute.clone()
     };
+    let shared_ids = Package::vendored_ids(job.patch.root());
     let dropped = std::cell::RefCell::new(Vec::new());
     let make = |name: &str, owners: [Option<&GoType>; 2]| {
-        let mut selector = Selector::new(&offer.plan, &offer.overrides).with_ids(&job.sdk.shared_ids);
+        let mut selector = Selector::new(&offer.plan, &offer.overrides).with_ids(&shared_ids);
         let field = selector.property(job.models, name, owners, &parent, &attribute);
         let mut field = field.map_err(|cause| Refusal::Field { package: job.sdk.package.path.clone(), cause })?;
         let mut left_out = selector

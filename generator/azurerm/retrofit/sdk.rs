@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::{Patch, Refusal};
 use crate::azurerm::checkout::{Mapping, Resource};
 use crate::azurerm::golang::{File, Node};
-use crate::azurerm::sdk::{self, GoType, Hop, IdType, MODULE, Models, Package};
+use crate::azurerm::sdk::{self, GoType, Hop, MODULE, Models, Package};
 use crate::spec::model::Method;
 
 pub struct Sdk {
@@ -20,7 +20,6 @@ pub struct Sdk {
     pub models: Models,
     /// It is not go-azure-sdk, and so has no `PossibleValuesFor…` functions.
     pub is_old: bool,
-    pub shared_ids: Vec<IdType>,
     /// The variants of an old SDK's unions.
     old_variants: BTreeMap<String, Vec<String>>,
 }
@@ -43,7 +42,6 @@ impl Sdk {
     /// `twins` are the import paths of the packages of resources that share code with it.
     pub fn open(patch: &Patch, resource: &Resource, twins: &[String]) -> Result<Self, Refusal> {
         let mapping = resource.mapping.clone().map_err(Refusal::Unmapped)?;
-        let shared_ids = Package::vendored_ids(patch.root());
         let Some(path) = path_in_sdk(&mapping.sdk_package) else {
             let package = Package::vendored(patch.root(), &mapping.sdk_package);
             let (mut models, old_variants) = (old_models(&package), package.old_unions());
@@ -51,7 +49,7 @@ impl Sdk {
                 return Err(Refusal::NoModels(mapping.sdk_package));
             }
             models.unions.extend(old_variants.keys().cloned());
-            return Ok(Self { mapping, package, siblings: Vec::new(), models, is_old: true, shared_ids, old_variants });
+            return Ok(Self { mapping, package, siblings: Vec::new(), models, is_old: true, old_variants });
         };
         let open = || {
             let sdk = sdk::Sdk::locate(patch.root(), None)?;
@@ -71,7 +69,7 @@ impl Sdk {
             Ok((package, siblings, models))
         };
         let (package, siblings, models) = open().map_err(Refusal::Unreadable)?;
-        Ok(Self { mapping, package, siblings, models, is_old: false, shared_ids, old_variants: BTreeMap::new() })
+        Ok(Self { mapping, package, siblings, models, is_old: false, old_variants: BTreeMap::new() })
     }
 
     pub fn packages(&self) -> impl Iterator<Item = PackageId> + use<> {

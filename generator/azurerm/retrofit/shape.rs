@@ -174,7 +174,7 @@ impl<'w> Shape<'w> {
         // A value that Azure fills in would replace the resource on every apply.
         each(&mut self.field, &|field| {
             let may_be_filled = matches!(field.kind, Kind::Scalar(_) | Kind::Location | Kind::Block(_))
-                && field.block().is_none_or(|block| !block.repeated)
+                && !field.is_repeated_block()
                 && !field.name().ends_with("_id");
             field.is_filled |= field.attribute.force_new && may_be_filled;
         });

@@ -68,10 +68,9 @@ impl Ways {
 
     /// Those that start where no object on the way can have been missing.
     pub fn unconditional(&self) -> Self {
-        let is_optional = |hop: &Hop| hop.go_type.is_pointer() && !hop.is_properties();
         let passes = |way: &Way, outer: &Way| {
             let before = outer.route.strip_suffix(&way.route[..]).filter(|_| outer.owner == way.owner);
-            before.is_some_and(|hops| hops.iter().any(is_optional))
+            before.is_some_and(|hops| hops.iter().any(Hop::is_optional))
         };
         Self(self.0.iter().filter(|way| !self.0.iter().any(|outer| passes(way, outer))).cloned().collect())
     }

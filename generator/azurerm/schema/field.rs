@@ -125,6 +125,10 @@ impl Field {
         if let Kind::Identity(identity) = &self.kind { Some(identity) } else { None }
     }
 
+    pub fn is_repeated_block(&self) -> bool {
+        self.block().is_some_and(|block| block.repeated)
+    }
+
     /// The schema's `Default`. An optional flag has one unless it is open, since Go can't tell false from unset.
     pub fn default(&self) -> Option<Value> {
         let given = self.attribute.default.as_deref().filter(|value| self.allows(value));

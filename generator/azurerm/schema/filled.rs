@@ -16,7 +16,7 @@ use crate::spec::model::PropertyPath;
 /// `path` is the field's in the body.
 pub(super) fn is_filled(plan: &ResourcePlan, field: &Field, path: &PropertyPath) -> bool {
     // A list of blocks that is computed can't be emptied.
-    if field.block().is_some_and(|block| block.repeated) {
+    if field.is_repeated_block() {
         return false;
     }
     let reference = (path.fields().next_back() == Some("id")).then(|| path.parent());
@@ -63,5 +63,5 @@ pub(super) fn may_be_chosen(field: &Field) -> bool {
     !field.attribute.validators.contains(&Validator::ResourceId)
         && !matches!(field.format, Format::Id(_))
         && !matches!(field.kind, Kind::List(_))
-        && field.block().is_none_or(|block| !block.repeated)
+        && !field.is_repeated_block()
 }

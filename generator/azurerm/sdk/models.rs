@@ -97,6 +97,11 @@ impl Hop {
     pub fn is_properties(&self) -> bool {
         self.name == "Properties"
     }
+
+    /// Whether a body may lack it. `properties` counts as always there.
+    pub fn is_optional(&self) -> bool {
+        self.go_type.is_pointer() && !self.is_properties()
+    }
 }
 
 impl From<String> for Hop {

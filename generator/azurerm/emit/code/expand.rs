@@ -159,9 +159,7 @@ pub fn converted(package: &Package, field: &Field, go_type: &GoType, member: Exp
 
 fn is_reference(field: &Field, route: &[Hop]) -> bool {
     let is_id = field.attribute.path.0.len() > 1 && field.attribute.path.fields().next_back() == Some("id");
-    is_id
-        && field.can_be_cleared()
-        && parents(route).last().is_some_and(|hop| hop.go_type.is_pointer() && !hop.is_properties())
+    is_id && field.can_be_cleared() && parents(route).last().is_some_and(Hop::is_optional)
 }
 
 impl<'a> Writer<'a> {

@@ -161,7 +161,7 @@ impl KeyCode<'_> {
         if let Some(off) = switch.and_then(|switch| self.turn(switch, false, &mut NotNil::new())) {
             return (code![off, clear(&var(&self.anchor)), ret!("nil")], true);
         }
-        let anchor_is_the_keys = anchor.last().is_some_and(|hop| !hop.is_properties() && hop.go_type.is_pointer())
+        let anchor_is_the_keys = anchor.last().is_some_and(|hop| hop.is_optional())
             && (self.key.fields().count() > 1 || routes.iter().any(|route| !leaf(route).is_pointer()));
         let cleared = if anchor_is_the_keys {
             self.package.clear(&self.root, anchor)
