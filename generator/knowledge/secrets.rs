@@ -124,10 +124,11 @@ const WRAPPERS: [&str; 9] = ["base64", "value", "data", "blob", "text", "string"
 
 /// Why the property's own value is a secret, if it is. `owner` is the name of the property that it lies in.
 pub fn own(api: &Api, property: &Property, owner: Option<&str>) -> Option<Basis> {
-    let element = api.element(&api[property.schema]);
+    // A header's values are a list in a map.
+    let element = api.element(api.element(&api[property.schema]));
     if property.secret {
         Some(Basis::Mark)
-    } else if element.secret {
+    } else if element.secret || api.element(&api[property.schema]).secret {
         Some(Basis::Structure("its items are marked as secrets"))
     } else if !is_text(element) && !element.is_free_form() {
         None
@@ -151,7 +152,7 @@ pub fn guess(property: &Property, owner: Option<&str>) -> Option<Basis> {
     let is_in_secret = || owner.is_some_and(|owner| name != "key" && is_likely(&fold(owner)));
     let is_inside = |ending: &str| owner.is_some_and(|owner| fold(owner).trim_end_matches('s').ends_with(ending));
     let is_credential = match name.as_str() {
-        "key" | "keys" | "pat" => is_inside("credential"),
+        "key" | "keys" | "pat" | "header" | "headers" | "query" => is_inside("credential"),
         "parameter" => is_inside("authorization"),
         _ => false,
     };

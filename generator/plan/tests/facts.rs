@@ -114,6 +114,14 @@ fn a_plain_name_is_a_secret_among_credentials() {
 }
 
 #[test]
+fn the_headers_and_the_query_of_credentials_are_secrets() {
+    let values = json!({ "type": "object", "additionalProperties": { "type": "array", "items": text() } });
+    let request = json!({ "properties": { "header": values, "query": values } });
+    let widget = widget_with(json!({ "credentials": request, "probe": request }), json!({}));
+    assert_eq!(flagged(&planned(&widget, ""), |it| it.sensitive), ["credentials.header", "credentials.query"]);
+}
+
+#[test]
 fn g10_a_description_keeps_a_value_and_hides_it() {
     let value = json!({ "type": "string", "description": "This property will not be filled on 'GET' operations!" });
     let widget = widget_with(json!({ "value": value, "size": text() }), json!({}));
