@@ -27,6 +27,7 @@ pub use body::{Code, Usage};
 pub use data_sources::lacking_attributes;
 pub use feature::Feature;
 pub use finding::{Audit, Finding};
+pub use offer::encryption_sets;
 pub use subject::Subject;
 pub use support::{is_system_only, key_arguments, picks_identity};
 pub use wording::{excuses, is_outdated, is_unsaid};

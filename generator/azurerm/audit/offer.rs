@@ -45,7 +45,7 @@ pub fn is_encryption_set(path: &PropertyPath) -> bool {
 }
 
 /// Each by the field that is named after it, and the plainest first.
-fn encryption_sets(features: &Features) -> impl Iterator<Item = Offer> {
+pub fn encryption_sets(features: &Features) -> impl Iterator<Item = Offer> {
     let sets = features.keys.iter().filter(|key| !key.form.is_direct() && is_encryption_set(key.form.main_path()));
     let offers = sets.map(|key| {
         let path = key.form.main_path();

@@ -33,6 +33,13 @@ pub enum Place<'a> {
     Before(Holder),
 }
 
+/// A test such as `input.Other == nil` that keeps a read from the new member.
+pub struct Skip<'a> {
+    pub test: Spot<'a>,
+    /// It can be made to ask for the new member too.
+    pub can_narrow: bool,
+}
+
 impl<'a> Flattening<'a> {
     pub fn style(&self) -> Style {
         match &self.place {
@@ -55,7 +62,7 @@ impl<'a> Flattening<'a> {
     }
 
     /// An earlier test that ends the function if another member of the same struct is missing.
-    pub fn skipped_by(&self) -> Option<Spot<'a>> {
+    pub fn skipped_by(&self, field: &Field) -> Option<Skip<'a>> {
         let earlier = self.statement.node.statements_around().flat_map(Node::earlier_statements);
         let exits = earlier.filter(|it| {
             it.field("consequence")
@@ -66,10 +73,13 @@ impl<'a> Flattening<'a> {
         let is_sibling = |(owner, name): (Node, &str)| {
             owner.text() == self.base.0 && self.way.route.first().is_none_or(|hop| hop.name != name)
         };
-        let test = tests.find(|test| {
-            test.text().ends_with(" == nil") && test.field("left").and_then(Node::selector).is_some_and(is_sibling)
-        });
-        test.map(|test| self.statement.to(test))
+        let lacks_sibling = |part: &Node| {
+            part.text().ends_with(" == nil") && part.field("left").and_then(Node::selector).is_some_and(is_sibling)
+        };
+        let test = tests.find(|test| test.operands("&&").first().is_some_and(lacks_sibling))?;
+        let is_relied_on = lacks_sibling(&test) && is_dereferenced_after(test);
+        // A value that Azure fills in would bring a block that nobody has configured.
+        Some(Skip { test: self.statement.to(test), can_narrow: !field.is_filled && !is_relied_on })
     }
 
     /// How much code it needs to reach the property.
@@ -226,6 +236,18 @@ impl<'a> Search<'_, 'a> {
         let is_an_exit = list.node.children().last().is_some_and(Node::is_exit);
         (foreign == 0 || !is_an_exit).then_some(foreign)
     }
+}
+
+/// Whether later code may dereference the pointer that `test` compares with nil.
+fn is_dereferenced_after(test: Node) -> bool {
+    let (Some(pointer), Some(function)) = (test.field("left"), test.function()) else { return true };
+    let is_harmless = |mention: Node| {
+        let is_compared = mention.parent().is_some_and(|it| it.is("binary_expression") && it.text().ends_with("= nil"));
+        let call = mention.ancestors().nth(2).and_then(Node::call);
+        is_compared || call.is_some_and(|(callee, _)| callee.text().starts_with("pointer.From"))
+    };
+    let mut later = function.descendants().filter(|it| it.range().start > test.range().end);
+    later.any(|it| it.is("selector_expression") && it.text() == pointer.text() && !is_harmless(it))
 }
 
 /// Whether a name stands before a `.` or a `[`.

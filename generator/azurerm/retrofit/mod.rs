@@ -182,6 +182,14 @@ impl fmt::Display for Wish {
 }
 
 impl Choices {
+    /// The flags that were given, of those that only a key or an identity takes.
+    fn feature_flags(&self) -> impl Iterator<Item = &'static str> {
+        let Self { key_version, key_removal, identity, .. } = self;
+        [key_version.map(|_| "--key-version"), key_removal.map(|_| "--key-removal"), identity.map(|_| "--identity")]
+            .into_iter()
+            .flatten()
+    }
+
     fn apply(&self, overrides: &mut Overrides) {
         overrides.identity = self.identity.or(overrides.identity);
         overrides.key_version = self.key_version.or(overrides.key_version);

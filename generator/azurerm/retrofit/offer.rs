@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::job::Job;
 use super::{Choices, Inputs, Refusal};
+use crate::azurerm::audit::encryption_sets;
 use crate::azurerm::schema::{Field, Selector};
 use crate::azurerm::sdk::GoType;
 use crate::knowledge::Overrides;
@@ -16,6 +17,8 @@ pub struct Offer {
     /// The project's, with the command's choices on top.
     pub overrides: Overrides,
     pub witness: Witness,
+    /// Where it takes the ID of a disk encryption set, which holds a key for it.
+    pub encryption_set: Option<PropertyPath>,
     /// Which of identities and keys it has in any form.
     features: Vec<Feature>,
 }
@@ -44,7 +47,9 @@ impl Offer {
             choices.apply(&mut resolved.overrides);
             resolved.overrides.include = include.iter().map(ToString::to_string).collect();
             let features = Feature::ALL.into_iter().filter(|feature| resolved.offers(*feature)).collect();
-            Some(Self { plan: plan::plan(&resolved, None).plan?, overrides: resolved.overrides, witness, features })
+            let encryption_set = encryption_sets(&resolved.detected).next().map(|set| set.path);
+            let plan = plan::plan(&resolved, None).plan?;
+            Some(Self { plan, overrides: resolved.overrides, witness, encryption_set, features })
         };
         let spec = inputs.specs.at_or_before(&mapping.type_name, &mapping.version).and_then(|resource| {
             planned(

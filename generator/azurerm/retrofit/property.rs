@@ -95,7 +95,7 @@ pub fn add(
     found: &Found,
     code: &Behaviour,
 ) -> Result<Change, Refusal> {
-    let (job, choices) = (attempt.job, attempt.choices);
+    let (job, choices, found) = (attempt.job, attempt.choices, &unwrapped(&offer.plan, found));
     let path = PropertyPath([&found.base.0[..], &found.attribute.path.0[..]].concat());
     let (parent, shown) = (path.parent(), Shown::of(specs, &offer.plan, &path));
     let block = block_of(code, job, &parent);
@@ -167,6 +167,25 @@ pub fn add(
         change.notes.extend(guess.into_iter().chain(doubt));
     }
     Ok(change)
+}
+
+/// The list in an object that has no other setting, since the provider's guide wants no block around it.
+fn unwrapped(plan: &ResourcePlan, Found { attribute, base }: &Found) -> Found {
+    if let Type::Object(id) = &attribute.kind
+        && let Ok(only) = plan[*id].attributes.iter().filter(|it| it.presence != Presence::Computed).exactly_one()
+        && only.role == Role::Field
+        && matches!(only.kind, Type::List(_))
+        && plan[*id].constants.is_empty()
+    {
+        let attribute_inside = Attribute {
+            force_new: attribute.force_new || only.force_new,
+            sensitive: attribute.sensitive || only.sensitive,
+            unreturned: attribute.unreturned || only.unreturned,
+            ..only.clone()
+        };
+        return Found { attribute: attribute_inside, base: attribute.inner_base(base) };
+    }
+    Found { attribute: attribute.clone(), base: base.clone() }
 }
 
 /// The block that stands for the object at `parent`, or for the nearest one around it. `None` for the top.

@@ -1,8 +1,10 @@
 //! The statements that put a new field of a reply into the state.
 
 use heck::ToLowerCamelCase;
+use serde_json::Value;
 
 use super::Refusal;
+use super::conversion::Conversion;
 use super::edits::Edits;
 use super::flattening::{Flattening, Place};
 use super::holder::{self, Holder};
@@ -11,11 +13,11 @@ use super::parts::returns_error;
 use super::placement::Placement;
 use super::service::Spot;
 use super::shape::Shape;
-use crate::azurerm::emit::code::{Style, fail, flatten, identity, select};
+use crate::azurerm::emit::code::{Package, Style, fail, flatten, identity, schema, select};
 use crate::azurerm::emit::imports::is_reserved;
 use crate::azurerm::golang::Edit;
 use crate::azurerm::golang::ast::*;
-use crate::azurerm::schema::{Field, Kind};
+use crate::azurerm::schema::{Field, Kind, Scalar};
 
 /// `done` are the places that have got it for another resource.
 pub fn emit<'a>(
@@ -52,18 +54,42 @@ pub fn emit<'a>(
                 with_reply(flattening, |reply| feature(&conversion.field, holder, reply, &variable), edits);
             }
             _ => {
-                let (prepare, owner) = owner(flattening);
-                store(
-                    flattening,
-                    &conversion.field,
-                    prepare,
-                    conversion.receive(&job.package_of(flattening.way.package, at.source), &owner),
-                    edits,
-                );
+                let (package, (prepare, owner)) =
+                    (job.package_of(flattening.way.package, at.source), owner(flattening));
+                store(flattening, &conversion.field, prepare, conversion.receive(&package, &owner), edits);
+                if let Some(skip) = flattening.skipped_by(&shape.field).filter(|skip| skip.can_narrow) {
+                    narrow(skip.test, is_unset(flattening, &conversion, &package), edits);
+                }
             }
         }
     }
     Ok(())
+}
+
+/// Whether a reply has the value that leaving the argument out gives.
+fn is_unset(flattening: &Flattening, conversion: &Conversion, package: &Package) -> Expr {
+    let (field, route) = (&conversion.field, &flattening.way.route);
+    let owner = route.iter().fold(Expr::Source(flattening.base.0.clone()), |outer, hop| match outer.dot(&hop.name) {
+        inner if hop.go_type.is_pointer() => call!("pointer.From", inner),
+        inner => inner,
+    });
+    let value = conversion.receive(package, &owner);
+    match (&field.kind, field.default()) {
+        (_, Some(Value::Bool(true))) => value,
+        (Kind::Scalar(Scalar::Bool) | Kind::Negated, _) => !value,
+        (_, Some(default)) => value.is(schema::scalar(&default)),
+        (Kind::Scalar(Scalar::Int | Scalar::Float), None) => value.is(number(0)),
+        (Kind::Scalar(Scalar::String) | Kind::Location, None) => value.is(string("")),
+        _ => len(value).is(number(0)),
+    }
+}
+
+fn narrow<'a>(test: Spot<'a>, also: Expr, edits: &mut Edits<'a>) {
+    let mut both = Printed::from(&Expr::Source(test.node.text().to_owned()).and(also));
+    if test.node.parent().is_some_and(|outer| outer.is("binary_expression")) {
+        both.text = format!("({})", both.text);
+    }
+    edits.push(test.source, Edit::replace(test.node, both));
 }
 
 /// The struct that has the property. Where a pointer on the way may be nil, an empty struct stands in for it.

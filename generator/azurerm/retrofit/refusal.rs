@@ -43,8 +43,7 @@ pub enum Refusal {
     #[error("the identity of {0} is read-only, or of no shape that an `identity` block can have")]
     FixedIdentity(TypeName),
     #[error(
-        "the key of {0} is in a variant or a list, or is held by another resource, so it needs an argument of your \
-         design; `--property` adds the ID of a disk encryption set"
+        "the key of {0} is in a variant or a list, or is held by another resource, so it needs an argument of your design"
     )]
     KeyNeedsDesign(TypeName),
     #[error(

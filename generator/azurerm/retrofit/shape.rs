@@ -9,7 +9,6 @@ use super::addition::Wanted;
 use super::conversion::{Conversion, omits_none};
 use super::edits::Edits;
 use super::entry::each;
-use super::flattening::Flattening;
 use super::job::Job;
 use super::parts::{Parts, Phase};
 use super::placement::Placement;
@@ -213,7 +212,8 @@ impl<'w> Shape<'w> {
                 at.line()
             )
         }));
-        notes.extend(placements[0].flattenings.iter().filter_map(Flattening::skipped_by).map(|test| {
+        let skips = placements[0].flattenings.iter().filter_map(|it| it.skipped_by(&self.field));
+        notes.extend(skips.filter(|skip| !skip.can_narrow).map(|skip| skip.test).map(|test| {
             format!("`{name}` is not read back where `{}`: narrow that test, at {}", test.node.text(), test.line())
         }));
         let cleared = placements.iter().filter_map(|it| it.cleared_at);

@@ -171,7 +171,8 @@ impl Steps<'_> {
 
     /// Makes a change that another builds on.
     fn first(&mut self, wish: Wish, choices: &Choices) -> Result<(), Refusal> {
-        let choices = Choices { identity: choices.identity, ..Choices::default() };
+        let identity = choices.identity.filter(|_| matches!(wish, Wish::Feature(_)));
+        let choices = Choices { identity, ..Choices::default() };
         let done = match &wish {
             Wish::Feature(feature) => self.feature(*feature, &choices),
             Wish::Property(path) => self.property(path, &choices),
@@ -191,6 +192,11 @@ impl Steps<'_> {
         });
         let (offer, attribute) = match offered {
             Err(_) if is_widened && takes_either(self.resource) => return Ok(()),
+            Err(cause) if feature == Feature::Cmk => {
+                let set =
+                    self.look(|job| Ok(Offer::all(self.inputs, job, choices, None).find_map(|it| it.encryption_set)));
+                return self.property(&set?.ok_or(cause)?, choices);
+            }
             offered => offered?,
         };
         match feature {
@@ -285,7 +291,11 @@ impl Steps<'_> {
                 self.key(offer, found.attribute, choices)
             }
             Role::Key(_) => Err(Refusal::NeedsDesign(path.clone())),
-            _ => self.step(choices, |attempt| property::add(attempt, inputs.specs, &offer, &found, code).map(Some)),
+            _ => {
+                let idle = choices.feature_flags().map(|flag| format!("`{flag}` does nothing for `{path}`"));
+                self.record.notes.extend(idle);
+                self.step(choices, |attempt| property::add(attempt, inputs.specs, &offer, &found, code).map(Some))
+            }
         }
     }
 

@@ -53,7 +53,11 @@ fn each_shape_gets_a_patch_that_compiles() {
             "snapshot",
             "properties.creationData.storageAccountId",
             &[],
-            &["commonids.ValidateStorageAccountID", "azurerm_other_snapshot.source", "where `input.SourceUri == nil`"],
+            &[
+                "commonids.ValidateStorageAccountID",
+                "azurerm_other_snapshot.source",
+                "if input.SourceUri == nil && pointer.From(input.StorageAccountId) == \"\" {",
+            ],
         ),
         (
             // The set has a hash function, and the struct has a sibling of its type.
@@ -96,6 +100,11 @@ fn each_shape_gets_a_patch_that_compiles() {
     let undone = property(&project, "azurerm_odd_schema", "properties.contentType", &[]).exits(2);
     assert!(undone.stderr.contains("the code sets it by itself"), "{}", undone.stderr);
 
+    let key = retrofit(&project, "azurerm_odd_snapshot", "cmk", &["--key-version", "any"]).exits(0);
+    assert!(added(&key).contains("Encryption.DiskEncryptionSetId = "), "{}", key.stdout);
+    assert!(key.stderr.contains("`--key-version` does nothing"), "{}", key.stderr);
+    git_apply(&project, &key.stdout);
+
     // A data source reads the variant that its resource makes, and no other.
     let source = retrofit(&project, "azurerm_odd_endpoint", "data_source", &[]).exits(0);
     for part in ["resp.Model.Properties.(endpoints.EventHub); !ok", "output.Uri = pointer.From(variant.EndpointUri)"] {
@@ -133,6 +142,15 @@ fn a_variant_of_the_oldest_sdk_gets_a_property_of_a_stated_type() {
         assert!(code.contains(part), "no `{part}` in: {code}");
     }
     assert!(!code.contains("Computed"), "{code}");
+}
+
+#[test]
+fn an_object_with_only_a_list_gets_no_block() {
+    let code = added_to_cart("properties.basket");
+    for part in ["\"basket_labels\": {", "Type: pluginsdk.TypeString", "trolley.Basket.Labels = "] {
+        assert!(code.contains(part), "no `{part}` in: {code}");
+    }
+    assert!(!code.contains("MaxItems"), "{code}");
 }
 
 #[test]

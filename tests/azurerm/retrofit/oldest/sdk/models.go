@@ -8,7 +8,12 @@ type BasicVehicle interface {
 	AsTrolley() (*Trolley, bool)
 }
 
+type Basket struct {
+	Labels *[]string `json:"labels,omitempty"`
+}
+
 type Trolley struct {
+	Basket *Basket     `json:"basket,omitempty"`
 	Brakes *string     `json:"brakes,omitempty"`
 	Folds  *bool       `json:"folds,omitempty"`
 	Label  *string     `json:"label,omitempty"`
