@@ -135,6 +135,7 @@ impl Findings {
 pub struct Walker<'a> {
     pub bodies: Bodies<'a>,
     pub known: &'a Properties<'a>,
+    pub sets_flags: bool,
     pub embedded: &'a Embedded,
     /// The ID's `name` is sent as the body's.
     pub sends_name: bool,

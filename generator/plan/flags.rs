@@ -8,6 +8,9 @@ use crate::knowledge::{Basis, Claims, Subject};
 impl Walker<'_> {
     /// `attribute.unreturned` comes in saying whether replies have no place for the property.
     pub(super) fn set_flags(&mut self, attribute: &mut Attribute, subject: Subject) {
+        if !self.sets_flags {
+            return;
+        }
         let (known, is_argument) = (self.known, attribute.presence != Presence::Computed);
         // Only an override says such things of what is never sent.
         let if_sent = |mut claims: Claims| {

@@ -65,6 +65,7 @@ pub fn plan_item(config: &ItemConfig, parent: &Resource, apis: &[Arc<Api>]) -> R
         leading,
         reserved: &[],
         known: &known,
+        sets_flags: true,
         identity: None,
         keys: &[],
     };

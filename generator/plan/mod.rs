@@ -63,6 +63,15 @@ pub struct Outcome {
 
 /// `name` is the resource's in Terraform, if not the default one.
 pub fn plan(resolved: &Resolved, name: Option<&str>) -> Outcome {
+    outcome(resolved, name, true)
+}
+
+/// What planning gives up. That depends on no attribute's flags, which are nearly half of the work.
+pub fn notes(resolved: &Resolved) -> Vec<Note> {
+    outcome(resolved, None, false).notes
+}
+
+fn outcome(resolved: &Resolved, name: Option<&str>, sets_flags: bool) -> Outcome {
     let (resource, overrides) = (&resolved.resource, &resolved.overrides);
     let (api, path) = (resource.api(), &resource.path);
     let notes = obstacles(api, resource);
@@ -86,6 +95,7 @@ pub fn plan(resolved: &Resolved, name: Option<&str>) -> Outcome {
         leading,
         reserved: &reserved,
         known: &known,
+        sets_flags,
         identity: resolved.identity(),
         keys: resolved.keys(),
     };

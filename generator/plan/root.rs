@@ -39,6 +39,7 @@ pub struct Root<'a> {
     /// Further names that no property may take.
     pub reserved: &'a [&'a str],
     pub known: &'a Properties<'a>,
+    pub sets_flags: bool,
     pub identity: Option<&'a Identity>,
     pub keys: &'a [Key],
 }
@@ -55,6 +56,7 @@ impl Root<'_> {
             let mut walker = Walker {
                 bodies,
                 known: self.known,
+                sets_flags: self.sets_flags,
                 embedded: &embedded,
                 sends_name: self.sends_name(),
                 identity: identity.as_ref().map(|identity| relative(&identity.path, 0)),

@@ -30,6 +30,7 @@ pub fn plan(api: &Api, operation: &Operation, reply: SchemaId, name: &str, leadi
         let mut walker = Walker {
             bodies: Bodies { api, write: None, read: None },
             known: &known,
+            sets_flags: true,
             embedded: &embedded,
             sends_name: false,
             identity: None,

@@ -64,7 +64,7 @@ impl<'a> Context<'a> {
         for (resource, resolved) in self.api.resources.iter().zip(self.resolved) {
             if chosen(resource) {
                 self.examples.extend(examples::read(specs, self.api, resource, &resolved.detected));
-                self.notes.extend(plan::plan(resolved, None).notes.into_iter().map(|note| (resource, note)));
+                self.notes.extend(plan::notes(resolved).into_iter().map(|note| (resource, note)));
             }
         }
     }
