@@ -63,7 +63,7 @@ pub struct Args {
 #[derive(clap::Args)]
 #[command(next_help_heading = "What the specs can't tell")]
 struct Known {
-    /// The name of the new argument or block
+    /// The name of the new argument or block, or of the argument that gets `--value`
     #[arg(long, value_parser = name)]
     name: Option<String>,
 
@@ -76,7 +76,7 @@ struct Known {
     default: Option<String>,
 
     /// A value to add to the property's enum, in place of all that it lacks; may be repeated
-    #[arg(long, requires = "property", conflicts_with_all = ["name", "default", "read_only", "force_new"])]
+    #[arg(long, requires = "property", conflicts_with_all = ["default", "read_only", "force_new"])]
     value: Vec<String>,
 
     /// Export the property, since only Azure sets it

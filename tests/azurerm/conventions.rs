@@ -120,6 +120,23 @@ fn a_child_takes_its_folder_category_parent_argument_and_lock_from_its_relatives
 
 #[test]
 #[ignore = "needs go, for the SDK's source"]
+fn of_two_names_for_a_parent_that_are_as_common_the_shorter_is_taken() {
+    let project = checkout();
+    let page = project.read("website/docs/r/stream_rule.html.markdown");
+    let other = page.replace("stream_rule", "stream_schema").replace("space_id", "linked_space_id");
+    support::write(&project.provider().join("website/docs/r/stream_schema.html.markdown"), other);
+    project.edit(
+        "internal/services/streams/registration.go",
+        "\treturn resources",
+        "\tresources[\"azurerm_stream_schema\"] = resourceSchema()\n\treturn resources",
+    );
+    project.configure(&support::samples(), &resource(HUB, "stream_hub"));
+    project.run(&["regen"]).exits(0);
+    assert!(project.read("internal/services/streams/stream_hub_resource.go").contains("\t\"space_id\": {"));
+}
+
+#[test]
+#[ignore = "needs go, for the SDK's source"]
 fn a_service_whose_client_is_the_sdks_own_serves_that_version() {
     const CLIENTS: &str = "internal/clients/client.go";
     let project = checkout();

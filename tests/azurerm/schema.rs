@@ -108,6 +108,7 @@ fn only_what_azure_may_fill_in_is_computed() {
             "metricId": text("Defaults to the namespace's name."),
             "minimumTlsVersion": { "type": "string", "enum": ["1.1", "1.2"] },
             "status": text("How it is."),
+            "serviceBusEndpoint": { "type": "string", "enum": ["Active", "Disabled", "Paused"] },
         }),
         "include = [\"properties\"]\nproperty.\"properties.status\".force_new = true\n",
     );
@@ -116,6 +117,21 @@ fn only_what_azure_may_fill_in_is_computed() {
     assert!(!is_computed("alternate_name"));
     // By its description, by a fact, and so that a value of Azure's never replaces the resource.
     assert!(is_computed("metric_id") && is_computed("minimum_tls_version") && is_computed("status"));
+    assert!(is_computed("service_bus_endpoint"), "a switch is always in one of its positions");
+}
+
+#[test]
+#[ignore = "needs go, for the SDK's source"]
+fn no_step_of_an_acceptance_test_replaces_the_resource() {
+    let overrides = "include = [\"properties.alternateName\"]\nproperty.\"properties.alternateName\".force_new = true\n\
+        property.identity.force_new = true\n";
+    let project = project(json!({}), overrides);
+    project.run(&["regen"]).exits(0);
+    let tests = project.read(&format!("{SERVICE}/hub_space_resource_test.go"));
+    let function = |name: &str| tests.split("\nfunc ").find(|it| it.contains(name)).unwrap_or_else(|| panic!("{name}"));
+    assert!(function("_update(").contains("r.updated(data)") && !function("_update(").contains("r.complete(data)"));
+    assert!(function(") complete(").contains("alternate_name") && !function(") updated(").contains("alternate_name"));
+    assert_eq!(function("_systemAssignedIdentity(").matches("Config:").count(), 1);
 }
 
 #[test]
@@ -126,6 +142,7 @@ fn g4_each_override_reaches_the_schema() {
     let project = project(json!({}), overrides);
     project.run(&["regen"]).exits(0);
     assert!(entry(&project, "identity").contains("StringInSlice([]string{\"SystemAssigned\"}, false)"));
+    assert!(!project.read(&format!("{SERVICE}/hub_space_data_source.go")).contains("\"SystemAssigned\""));
     assert!(
         entry(&project, "capacity").contains("Sensitive: true") && entry(&project, "tags").contains("Sensitive: true")
     );

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::configuration::Configurations;
 use super::resource::Source;
-use super::sample::Choice;
+use super::sample::{Choice, replaces_when_added};
 use crate::azurerm::golang::ast::{Expr, string, var};
 use crate::azurerm::schema::{Block, Companion, Field, Kind, Resource};
 use crate::knowledge::KeyRemoval;
@@ -99,27 +99,36 @@ pub fn resource(r: &Source, writer: &Configurations) -> String {
     let mut choices = vec![("basic", required), ("complete", Choice { optional: true, ..required })];
     let mut tests =
         vec![Test { name: "basic", steps: vec!["basic"] }, Test { name: "complete", steps: vec!["complete"] }];
+    // The provider's harness fails a step that replaces the resource.
+    let fields = r.body.walk();
+    let replaces = |is_chosen: fn(&Field) -> bool| fields.iter().any(|it| is_chosen(it) && replaces_when_added(it));
     if r.is_updatable() {
-        tests.push(Test { name: "update", steps: vec!["basic", "complete", "basic"] });
+        let changed = if replaces(|field| !field.is_required()) { "updated" } else { "complete" };
+        choices.push(("updated", Choice { optional: true, in_place: true, ..required }));
+        tests.push(Test { name: "update", steps: vec!["basic", changed, "basic"] });
     }
     let identities = writer.identities();
     choices.extend(identities.iter().map(|kind| (identity_method(kind), Choice { identity: Some(kind), ..required })));
-    if !identities.is_empty() {
-        let steps = identities.iter().map(|kind| identity_method(kind));
-        tests.push(Test { name: "identity", steps: ["basic"].into_iter().chain(steps).chain(["basic"]).collect() });
+    let methods = identities.iter().map(|kind| identity_method(kind));
+    if replaces(|field| field.identity().is_some()) {
+        tests.extend(methods.map(|name| Test { name, steps: vec![name] }));
+    } else if !identities.is_empty() {
+        tests.push(Test { name: "identity", steps: ["basic"].into_iter().chain(methods).chain(["basic"]).collect() });
     }
-    let keys = r.body.walk().into_iter().filter_map(Field::key).collect_vec();
+    let keys = fields.iter().filter_map(|field| field.key()).collect_vec();
     if !keys.is_empty() {
         choices.extend([
             ("customerManagedKey", writer.with_key(0)),
             ("withoutKey", Choice { key: None, ..writer.with_key(0) }),
         ]);
         let removal = keys.iter().all(|key| key.plan.removal == KeyRemoval::Disable).then_some("withoutKey");
-        tests.push(Test {
-            name: "customerManagedKey",
-            steps: ["withoutKey", "customerManagedKey"].into_iter().chain(removal).collect(),
-        });
+        let steps = match replaces(|field| field.key().is_some()) {
+            true => vec!["customerManagedKey"],
+            false => ["withoutKey", "customerManagedKey"].into_iter().chain(removal).collect(),
+        };
+        tests.push(Test { name: "customerManagedKey", steps });
     }
+    choices.retain(|(name, _)| tests.iter().any(|test| test.steps.contains(name)));
     let mut configurations =
         choices.into_iter().map(|(name, choice)| configuration(name, &writer.resource(choice))).collect_vec();
 

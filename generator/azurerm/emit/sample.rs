@@ -18,6 +18,8 @@ use crate::spec::model::{PropertyPath, Step};
 pub struct Choice<'a> {
     pub plan: &'a ResourcePlan,
     pub optional: bool,
+    /// Leaves out the optional arguments that would replace a resource which has none of them.
+    pub in_place: bool,
     /// The `type` of the identity.
     pub identity: Option<&'static str>,
     /// Keys are set, with the URL at this index among those that each takes, and perhaps an identity.
@@ -39,7 +41,7 @@ enum Setting<'a> {
 
 impl<'a> Choice<'a> {
     pub fn required(plan: &'a ResourcePlan, example: &'a Value) -> Self {
-        Self { plan, optional: false, identity: None, key: None, example }
+        Self { plan, optional: false, in_place: false, identity: None, key: None, example }
     }
 
     pub fn fill(self, block: &'a Block) -> Sample<'a> {
@@ -80,6 +82,9 @@ impl<'a> Choice<'a> {
             }
             (_, Role::KeyIdentity) => Setting::Value(invent::IDENTITY_ID.into()),
             _ if !field.is_required() && !self.optional && !has_key => Setting::Value(field.default()?),
+            _ if !field.is_required() && self.in_place && replaces_when_added(field) => {
+                Setting::Value(field.default()?)
+            }
             (Kind::Block(block), _) => {
                 let example = given.map_or(&Value::Null, |given| given.get(0).unwrap_or(given));
                 Setting::Block(Self { example, ..self }.fill(block))
@@ -107,6 +112,11 @@ impl<'a> Choice<'a> {
             }
         })
     }
+}
+
+pub fn replaces_when_added(field: &Field) -> bool {
+    let mut members = field.block().into_iter().flat_map(Block::arguments);
+    field.is_force_new() || members.any(|inner| inner.is_always_sent() && replaces_when_added(inner))
 }
 
 /// A value that the validator of this format takes.

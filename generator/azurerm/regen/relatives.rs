@@ -78,12 +78,12 @@ impl<'a> Relatives<'a> {
         commonest(nearest(own, type_name).into_iter().filter_map(|page| page.category.as_deref()))
     }
 
-    /// What the parent's other children call the argument that takes its ID.
+    /// What the parent's other children call the argument that takes its ID. Of equals, the shortest.
     pub fn parent_argument(&self, parent: &TypeName) -> Option<&str> {
         let children = self.pages.iter().filter(|page| page.type_name.parent().as_ref() == Some(parent));
         let references = children.flat_map(|page| &page.references);
         let to_parent = references.filter(|(_, resource)| self.names(parent).contains(&resource.as_str()));
-        commonest(to_parent.map(|(argument, _)| argument.as_str()))
+        commonest(to_parent.map(|(argument, _)| (argument.len(), argument.as_str()))).map(|(_, argument)| argument)
     }
 
     /// The name of the type's resource: of several, the one that the others extend.
@@ -113,11 +113,14 @@ impl<'a> Relatives<'a> {
     }
 }
 
-/// Those of the type, else of its nearest ancestor that has any, else of its namespace.
+/// Those of the type, else of its nearest ancestor that has any, else of its descendants, else of its namespace.
 fn nearest<'p>(pages: impl Iterator<Item = &'p Page>, type_name: &TypeName) -> Vec<&'p Page> {
     let related = pages.filter(|page| page.type_name.namespace().eq_ignore_ascii_case(type_name.namespace()));
     let lineage = successors(Some(type_name.clone()), TypeName::parent).collect_vec();
-    related.min_set_by_key(|page| lineage.iter().position(|name| *name == page.type_name).unwrap_or(usize::MAX))
+    related.min_set_by_key(|page| {
+        let is_descendant = successors(page.type_name.parent(), TypeName::parent).contains(type_name);
+        (lineage.iter().position(|name| *name == page.type_name).unwrap_or(usize::MAX), !is_descendant)
+    })
 }
 
 fn commonest<T: Hash + Ord + Copy>(items: impl Iterator<Item = T>) -> Option<T> {

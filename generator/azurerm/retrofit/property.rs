@@ -103,6 +103,10 @@ pub fn add(
     if found.attribute.shared {
         return Err(Refusal::SharedList(path));
     }
+    let is_output = found.attribute.presence == Presence::Computed;
+    if is_output && (choices.force_new.is_some() || choices.default.is_some()) {
+        return Err(Refusal::OnlyExported(path));
+    }
     let is_free = |name: &String| !code.arguments.iter().any(|it| it.name.split('.').eq(address.iter().chain([name])));
     let names = [name_of(&found.attribute, &parent, block), found.attribute.name.clone()];
     let name = names.into_iter().find_or_first(is_free).unwrap_or_default();
@@ -151,6 +155,7 @@ pub fn add(
         force_new: choices.force_new,
     })?;
     change.notes.append(&mut dropped.borrow_mut());
+    change.notes.extend((is_output && !choices.read_only).then(|| Refusal::OnlyExported(path.clone()).to_string()));
     change.sample = change.field().map(|field| acceptance::sample(&offer.plan, field)).unwrap_or_default();
     if let Some(field) = change.field().filter(|field| !field.is_computed()) {
         let is_guess = field.default().is_some() && field.attribute.default.is_none();
@@ -366,8 +371,6 @@ fn shape(job: &Job, choices: &Choices, field: &mut Field) -> Result<(), Refusal>
             name = format!("{}_enabled", name.trim_end_matches("_state").trim_end_matches("_status"));
         }
     }
-    // A switch is always in one of its positions.
-    field.is_filled |= switch.is_some();
     if matches!(field.kind, Kind::Negated) && (!name.ends_with("enabled") || name.contains("disable")) {
         field.kind = Kind::Scalar(Scalar::Bool);
     }

@@ -84,6 +84,10 @@ pub enum Refusal {
     Hashed(Line),
     #[error("it has no argument for `{0}` to give values to")]
     NoArgument(PropertyPath),
+    #[error("several arguments take values for `{0}`: choose one of {1} with `--name`")]
+    SeveralArguments(PropertyPath, String),
+    #[error("requests have no `{0}`, so it can only be exported")]
+    OnlyExported(PropertyPath),
     #[error("the values of `{0}` are not in a list")]
     NoValueList(String),
     #[error("the values of `{0}` are translated on their way to Azure")]

@@ -218,6 +218,17 @@ impl<'p> Service<'p> {
         })
     }
 
+    /// What a variable or a constant at the top of a package is given. `name` may start with an import's.
+    pub fn value<'a>(&'a self, name: Spot<'a>) -> Option<Spot<'a>> {
+        let (folder, wanted) = match name.node.selector() {
+            Some((package, own)) => (self.imported(name.source, package.text())?, own),
+            None => (name.source.folder(), name.node.text()),
+        };
+        self.package(folder)?.sources.iter().filter(|source| source.has(wanted)).find_map(|source| {
+            source.file()?.values().find(|(own, ..)| *own == wanted).map(|(.., node)| Spot { source, node })
+        })
+    }
+
     /// The folder of a service's package that a file imports under this name.
     pub fn imported<'a>(&self, source: &'a Source, name: &str) -> Option<&'a str> {
         self.folder_at(source.import(name)?)

@@ -17,10 +17,10 @@ use super::service::Source;
 use super::ways::{Way, Ways};
 use super::{Refusal, requests};
 use crate::azurerm::emit::code::{Style, model};
-use crate::azurerm::schema::{Field, Kind, Scalar};
+use crate::azurerm::schema::{Block, Field, Kind, Scalar};
 use crate::azurerm::sdk::GoType;
 use crate::knowledge::KeyRemoval;
-
+use crate::plan::Validator;
 use crate::spec::model::Step;
 
 /// The field, and the SDK's structs that have it.
@@ -197,6 +197,13 @@ impl<'w> Shape<'w> {
         {
             key.plan.removal = KeyRemoval::Forbidden;
         }
+        let members = self.field.block().map(Block::walk).unwrap_or_default();
+        notes.extend(members.into_iter().filter(|it| loses_zero(it)).map(|it| {
+            format!(
+                "a 0 in `{}` is not sent, since a block can't tell it from no value: make it Required if 0 matters",
+                it.name()
+            )
+        }));
         if self.is_unread {
             notes.push(format!("`{name}` is kept from the configuration, since it is secret or replies lack it"));
         }
@@ -264,6 +271,12 @@ pub fn open(field: &mut Field) {
     if matches!(field.kind, Kind::Scalar(Scalar::Bool)) && field.attribute.default.is_none() {
         (field.is_open, field.is_filled) = (true, true);
     }
+}
+
+/// Whether it is an optional number whose stated range has zero.
+fn loses_zero(field: &Field) -> bool {
+    let has_minimum = field.attribute.validators.iter().any(|it| matches!(it, Validator::Minimum(_)));
+    has_minimum && !field.is_computed() && !field.is_always_sent() && !field.omits_zero()
 }
 
 /// Whether one field has all the arguments that another has.

@@ -137,6 +137,7 @@ impl Steps<'_> {
         let generated = files.keys().filter(|path| path.ends_with("_gen.go"));
         notes.extend(generated.map(|path| format!("{path} is generated, and its generator will undo the change")));
         notes.extend(lacking_helpers(self.patch, files.values()));
+        notes.extend(lacking_packages(self.patch, files.values()));
         files.into_iter().for_each(|(path, text)| self.patch.set(path, text));
 
         let is_settable =
@@ -230,10 +231,8 @@ impl Steps<'_> {
         let target = |argument: &Argument| {
             argument.target.clone().filter(|it| it.type_name == mapping.type_name).map(|it| it.path)
         };
-        let own = code
-            .settable()
-            .filter(|it| !it.is_block() && target(it).is_some_and(|own| is_same(&own, path)))
-            .collect_vec();
+        let own = code.settable().filter(|it| !it.is_block() && target(it).is_some_and(|own| is_same(&own, path)));
+        let own = values::receivers(own.collect(), path, choices)?;
         let is_linked = |argument: &&Argument| {
             let mut links = argument
                 .links
@@ -353,6 +352,16 @@ fn offered_values(job: &Job, argument: &Argument) -> Option<Vec<String>> {
 fn is_system_only_in_sdk(job: &Job) -> bool {
     let route = job.create.body.as_ref().and_then(|body| job.models.route(body, &PropertyPath::parse("identity").0));
     route.and_then(|route| Helper::of(leaf(&route))).is_some_and(|helper| !helper.offers.offers_user())
+}
+
+/// A note on the packages of go-azure-helpers that the files import, and that the checkout does not vendor.
+fn lacking_packages<'t>(patch: &Patch, texts: impl Iterator<Item = &'t String>) -> Option<String> {
+    const HELPERS: &str = "github.com/hashicorp/go-azure-helpers/";
+    let is_vendored = |path: &str| patch.root().join("vendor").join(path).is_dir();
+    let imports = texts.flat_map(|text| text.split('"')).filter(|it| it.starts_with(HELPERS));
+    let lacking = imports.filter(|path| !is_vendored(path)).unique().join(", ");
+    (is_vendored(HELPERS) && !lacking.is_empty())
+        .then(|| format!("run `go mod vendor` for {lacking}, which may need a newer go-azure-helpers"))
 }
 
 /// A note on the functions that the files call, and that the checkout's older go-azure-helpers lacks.

@@ -7,17 +7,41 @@ use super::edits::Edits;
 use super::job::Job;
 use super::parts::Parts;
 use super::service::Spot;
-use super::{Added, Change, Changed, Refusal, calls};
+use super::{Added, Change, Changed, Choices, Refusal, calls};
 use crate::azurerm::arguments::{Argument, Behaviour, Flow, Phase};
 use crate::azurerm::audit;
 use crate::azurerm::golang::ast::{Element, call, string, var};
 use crate::azurerm::golang::{Edit, Node, initial_value};
+use crate::spec::model::PropertyPath;
 
 /// How many functions may lie between a schema and its list of values.
 const MAX_DEPTH: usize = 4;
 
 /// How go-azure-sdk names the function that lists an enum's values.
 const POSSIBLE_VALUES: &str = "PossibleValuesFor";
+
+/// Of the arguments for a property, those that get its values. A chosen value is meant for only one.
+pub fn receivers<'c>(
+    mut arguments: Vec<&'c Argument>,
+    path: &PropertyPath,
+    choices: &Choices,
+) -> Result<Vec<&'c Argument>, Refusal> {
+    if choices.values.is_empty() {
+        return Ok(arguments);
+    }
+    if let Some(name) = &choices.name {
+        arguments.retain(|it| it.own_name() == name);
+    } else if arguments.iter().any(|it| it.choices.is_some()) {
+        arguments.retain(|it| it.choices.is_some());
+    }
+    match arguments.iter().map(|it| it.own_name()).all_equal() {
+        true => Ok(arguments),
+        false => {
+            let names = arguments.iter().map(|it| format!("`{}`", it.own_name())).unique().join(", ");
+            Err(Refusal::SeveralArguments(path.clone(), names))
+        }
+    }
+}
 
 /// Adds what is `chosen`, or else all of `offered` that a user can mean. `None` if the argument takes those.
 pub fn add<'a>(
@@ -123,6 +147,12 @@ pub fn add<'a>(
         argument.name,
         new.iter().map(|it| format!("`{it}`")).join(", ")
     ));
+    notes.extend(
+        lists
+            .iter()
+            .flat_map(|list| parallel_lists(job, *list))
+            .map(|at| format!("{} lists other values of `{}`, and may need the new ones", at.line(), argument.name)),
+    );
     let shares = |owner: &&Parts<'a>| {
         let block = owner.root(job).descend(job, &address[..address.len() - 1]);
         block.is_some_and(|block| block.definitions(job, argument.own_name()).iter().any(|it| definitions.contains(it)))
@@ -153,14 +183,26 @@ fn list_in<'a>(job: &Job<'a>, at: Spot<'a>, depth: usize) -> Option<Spot<'a>> {
     let named = at
         .descendants()
         .filter(|it| depth < MAX_DEPTH && (it.node.is("identifier") || it.node.is("selector_expression")));
-    let mut sources = named.filter_map(|it| {
-        job.callee(it).filter(|callee| *callee != at).or_else(|| {
-            let file = it.source.file()?;
-            file.values().find(|(name, ..)| *name == it.node.text()).map(|(.., value)| it.to(value))
-        })
-    });
+    let mut sources =
+        named.filter_map(|it| job.callee(it).filter(|callee| *callee != at).or_else(|| job.service.value(it)));
     // Where several are joined, any of them will do.
     sources.find_map(|source| list_in(job, source, depth + 1))
+}
+
+/// The resource's tables and switches that name several values of a list. They may decide what a change replaces.
+fn parallel_lists<'a>(job: &Job<'a>, list: Spot<'a>) -> Vec<Spot<'a>> {
+    let unwrapped = |item: Node<'a>| item.call().and_then(|(_, inner)| inner.first().copied()).unwrap_or(item).text();
+    let values = list.node.children().map(|item| unwrapped(item.bare())).collect_vec();
+    let Some(source) = job.parts.file(job).and_then(|path| job.service.source(path)) else { return Vec::new() };
+    let nodes = source.file().into_iter().flat_map(|file| file.root().descendants());
+    let is_table = |node: &Node| matches!(node.kind(), "literal_value" | "expression_switch_statement");
+    let is_validator = |node: Node| node.entry().is_some_and(|(key, _)| key.text() == "ValidateFunc");
+    let mentions = nodes.filter(|node| values.contains(&node.text()) && !node.ancestors().any(is_validator));
+    let tables =
+        mentions.filter_map(|node| Some((node.ancestors().find(is_table)?, node.text()))).dedup().collect_vec();
+    let count = |table: Node| tables.iter().filter(|(own, _)| *own == table).map(|(_, value)| value).unique().count();
+    let found = tables.iter().map(|(table, _)| *table).filter(|table| count(*table) >= values.len().clamp(2, 3));
+    found.unique_by(|table| table.range()).map(|node| Spot { source, node }).filter(|it| *it != list).collect()
 }
 
 /// The call by which a validator takes all the values that the SDK knows.
@@ -177,7 +219,7 @@ fn folded(value: &str) -> String {
 /// Those of a list that is all that a validator checks, and has nothing but strings and constants of the SDK.
 fn values_in(job: &Job, list: Node) -> Option<Vec<String>> {
     let validator = list.ancestors().find(|it| it.is("call_expression"))?;
-    validator.parent().filter(|it| it.is("literal_element"))?;
+    validator.parent().filter(|it| it.is("literal_element") || it.parent().is_some_and(|it| it.is("var_spec")))?;
     let values = list.children().map(|item| {
         item.bare().string().map(str::to_owned).or_else(|| {
             let (_, name) = item.bare().call()?.1.first()?.selector()?;

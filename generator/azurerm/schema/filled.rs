@@ -33,7 +33,11 @@ pub(super) fn is_filled(plan: &ResourcePlan, field: &Field, path: &PropertyPath)
     let is_pointer = |route: &Option<Route>| route.as_deref().and_then(<[_]>::last).map(|hop| hop.go_type.is_pointer());
     let is_always_returned = matches!(field.kind, Kind::Scalar(_))
         && (is_pointer(&field.write), is_pointer(&field.read)) == (Some(true), Some(false));
+    // A switch is always in one of its positions.
+    let has = |value: &str| field.choices().iter().any(|it| it.eq_ignore_ascii_case(value));
+    let is_switch = matches!(field.kind, Kind::Scalar(_)) && has("Disabled") && (has("Enabled") || has("Active"));
     is_described
+        || is_switch
         || is_standard
         || is_always_returned
         || (may_replace_unasked(plan, &field.attribute) && may_be_chosen(field))

@@ -124,15 +124,42 @@ fn one_patch_moves_a_resource_and_adds_the_values_that_are_new() {
     assert!(added(&ran).contains("string(snapshots.DiskCreateOptionCopyFromSanSnapshot),"), "{}", ran.stdout);
 }
 
-/// What the patch adds to the provider in `oldest/`, whose SDK has its unions as the oldest one does.
 fn added_to_cart(path: &str) -> String {
+    added(&cart(path, &[]).exits(0))
+}
+
+/// Retrofits the provider in `oldest/`, whose SDK has its unions as the oldest one does.
+fn cart(path: &str, more: &[&str]) -> support::Ran {
     let folder = tempfile::tempdir().unwrap();
     support::copy_tree(&support::repository().join("tests/azurerm/retrofit/oldest"), folder.path());
     let sdk = folder.path().join("vendor/github.com/jackofallops/kermit/sdk/shop/2019-01-01");
     fs::create_dir_all(&sdk).unwrap();
     fs::rename(folder.path().join("sdk"), sdk.join("shop")).unwrap();
     let flags = ["retrofit", "azurerm_cart", "--provider", ".", "--specs", "specs", "--property", path];
-    added(&support::run(support::armsmith(folder.path()).args(flags)).exits(0))
+    support::run(support::armsmith(folder.path()).args(flags).args(more))
+}
+
+#[test]
+fn a_value_joins_another_packages_list_and_a_table_of_its_siblings_is_named() {
+    let ran = cart("properties.owner", &["--value", "Staff"]).exits(0);
+    assert!(ran.stdout.contains("b/internal/services/shop/validate/owner.go") && added(&ran).contains("\"Staff\","));
+    assert!(ran.stderr.contains("cart_resource.go:14 lists other values of `owner`"), "{}", ran.stderr);
+}
+
+#[test]
+fn a_chosen_value_goes_to_one_of_the_arguments_of_a_property() {
+    let unsure = cart("properties.finish", &["--value", "Green"]).exits(2);
+    assert!(unsure.stderr.contains("choose one of `colour`, `metal`"), "{}", unsure.stderr);
+    let code = added(&cart("properties.finish", &["--value", "Green", "--name", "colour"]).exits(0));
+    assert!(code.contains("\"Green\"") && code.matches("Green").count() == 1 && !code.contains("Zinc"), "{code}");
+}
+
+#[test]
+fn what_no_request_carries_is_said() {
+    assert!(cart("properties.serial", &[]).exits(0).stderr.contains("can only be exported"));
+    assert!(cart("properties.serial", &["--force-new"]).exits(2).stderr.contains("can only be exported"));
+    let said = cart("properties.load", &[]).exits(0).stderr;
+    assert!(said.contains("a 0 in `least` is not sent") && !said.contains("`most`"), "{said}");
 }
 
 #[test]

@@ -94,23 +94,20 @@ fn members(package: &Package, field: &Field, key: Option<&Key>) -> Vec<Element> 
 /// All that the typed model has, with fewer types than the SDK can send.
 fn identity_members(field: &Field, identity: &Identity) -> Expr {
     let member = |name: &str, kind, presence: &str, rest: Option<Element>| {
+        let presence = if field.is_computed() { "Computed" } else { presence };
         let force_new = (field.is_force_new() && presence != "Computed").then(|| flag("ForceNew"));
         let members = [type_member(kind), flag(presence)].into_iter().chain(force_new).chain(rest);
         Element::keyed(string(name), Expr::Composite(None, members.collect(), Layout::Lines))
     };
     let types = Type::named("string").slice().literal(Layout::Inline, identity.types().into_iter().map(string));
+    let validate = |validator: Expr| (!field.is_computed()).then(|| Element::keyed("ValidateFunc", validator));
     let (presence, check) = match identity.model.offers_user() {
-        true => ("Required", Some(Element::keyed("ValidateFunc", "commonids.ValidateUserAssignedIdentityID"))),
+        true => ("Required", validate("commonids.ValidateUserAssignedIdentityID".into())),
         false => ("Computed", None),
     };
     let ids = element("pluginsdk.Schema", [type_member("String")].into_iter().chain(check).collect());
     map([
-        member(
-            "type",
-            "String",
-            "Required",
-            Some(Element::keyed("ValidateFunc", call!("validation.StringInSlice", types, false))),
-        ),
+        member("type", "String", "Required", validate(call!("validation.StringInSlice", types, false))),
         member("identity_ids", "Set", presence, Some(ids)),
         member("principal_id", "String", "Computed", None),
         member("tenant_id", "String", "Computed", None),

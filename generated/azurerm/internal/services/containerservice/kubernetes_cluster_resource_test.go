@@ -55,7 +55,7 @@ func TestAccKubernetesCluster_update(t *testing.T) {
 		},
 		data.ImportStep("service_principal_profile.0.secret", "customer_managed_key"),
 		{
-			Config: r.complete(data),
+			Config: r.updated(data),
 			Check:  check.That(data.ResourceName).ExistsInAzure(r),
 		},
 		data.ImportStep("service_principal_profile.0.secret", "customer_managed_key"),
@@ -178,6 +178,34 @@ resource "azurerm_kubernetes_cluster" "test" {
   resource_group_name = azurerm_resource_group.test.name
   location            = azurerm_resource_group.test.location
   dns_prefix          = "example"
+
+  tags = {
+    example = "tags"
+  }
+
+  agent_pool_profile {
+    name    = "system"
+    count   = 1
+    mode    = "System"
+    vm_size = "Standard_D2s_v5"
+  }
+
+  service_principal_profile {
+    client_id = "client-id"
+    secret    = "secret"
+  }
+}
+`, r.template(data), data.RandomString)
+}
+
+func (r KubernetesClusterResource) updated(data acceptance.TestData) string {
+	return fmt.Sprintf(`
+%[1]s
+
+resource "azurerm_kubernetes_cluster" "test" {
+  name                = "acctest%[2]s"
+  resource_group_name = azurerm_resource_group.test.name
+  location            = azurerm_resource_group.test.location
 
   tags = {
     example = "tags"

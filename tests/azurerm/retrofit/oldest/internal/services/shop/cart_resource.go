@@ -5,9 +5,13 @@ import (
 
 	"github.com/hashicorp/go-azure-helpers/lang/pointer"
 	"github.com/hashicorp/terraform-provider-azurerm/internal/clients"
+	"github.com/hashicorp/terraform-provider-azurerm/internal/services/shop/validate"
 	"github.com/hashicorp/terraform-provider-azurerm/internal/tf/pluginsdk"
+	"github.com/hashicorp/terraform-provider-azurerm/internal/tf/validation"
 	"github.com/jackofallops/kermit/sdk/shop/2019-01-01/shop"
 )
+
+var mayLeaveShop = map[string]bool{"Guest": true, "Shop": false}
 
 func resourceCart() *pluginsdk.Resource {
 	return &pluginsdk.Resource{
@@ -17,8 +21,21 @@ func resourceCart() *pluginsdk.Resource {
 
 		Schema: map[string]*pluginsdk.Schema{
 			"owner": {
-				Type:     pluginsdk.TypeString,
-				Optional: true,
+				Type:         pluginsdk.TypeString,
+				Optional:     true,
+				ValidateFunc: validate.Owner,
+			},
+
+			"colour": {
+				Type:         pluginsdk.TypeString,
+				Optional:     true,
+				ValidateFunc: validation.StringInSlice([]string{"Red", "Blue"}, false),
+			},
+
+			"metal": {
+				Type:         pluginsdk.TypeString,
+				Optional:     true,
+				ValidateFunc: validation.StringInSlice([]string{"Steel", "Zinc"}, false),
 			},
 		},
 	}
@@ -30,6 +47,12 @@ func resourceCartWrite(d *pluginsdk.ResourceData, meta interface{}) error {
 
 	trolley := &shop.Trolley{
 		Owner: pointer.To(d.Get("owner").(string)),
+	}
+	if v, ok := d.GetOk("colour"); ok {
+		trolley.Finish = pointer.To(v.(string))
+	}
+	if v, ok := d.GetOk("metal"); ok {
+		trolley.Finish = pointer.To(v.(string))
 	}
 	payload := shop.Cart{Properties: trolley}
 
