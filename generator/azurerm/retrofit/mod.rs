@@ -167,7 +167,8 @@ enum Added {
 impl Wish {
     /// Whether the resource's arguments have to be followed to the API's properties.
     pub fn needs_code(&self) -> bool {
-        !matches!(self, Self::Feature(_))
+        // A key may be a plain property, or use an identity that the resource sends already.
+        !matches!(self, Self::Feature(feature) if *feature != Feature::Cmk)
     }
 }
 
