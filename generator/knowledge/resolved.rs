@@ -81,7 +81,7 @@ impl Knowledge {
 
     /// With the overrides of this `[[resource]]`, since a type may have several.
     pub fn resolve_as(&self, resource: &Resource, config: Option<&ResourceConfig>) -> Resolved {
-        self.combine(resource.clone(), Detector::new(resource.api()).features(resource), config)
+        self.combine(resource.clone(), Detector::new(resource.api(), [&**resource]).features(resource), config)
     }
 
     /// Each of `api.resources`, in the same order.
@@ -91,7 +91,7 @@ impl Knowledge {
 
     /// As [`Self::resolve_all`], but nothing is detected in the types that are not `chosen`.
     pub fn resolve_chosen(&self, api: &Arc<Api>, chosen: impl Fn(&ResourceType) -> bool) -> Vec<Resolved> {
-        let detector = Detector::new(api);
+        let detector = Detector::new(api, api.resources.iter().filter(|resource| chosen(resource)));
         let resolved = Resource::all(api).map(|resource| {
             let detected = if chosen(&resource) { detector.features(&resource) } else { Features::default() };
             let config = self.config_of(&resource);

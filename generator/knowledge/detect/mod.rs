@@ -27,8 +27,10 @@ pub(super) struct Detector<'a> {
 }
 
 impl<'a> Detector<'a> {
-    pub fn new(api: &'a Api) -> Self {
-        Self { api, sites: Sites::new(api, key_fields::may_name_key) }
+    /// It can tell the features of `resources` only.
+    pub fn new<'r>(api: &'a Api, resources: impl IntoIterator<Item = &'r ResourceType>) -> Self {
+        let schemas = Vec::from_iter(api.reachable(resources.into_iter().filter_map(|it| it.path.put_body())));
+        Self { api, sites: Sites::new(api, &schemas, key_fields::may_name_key) }
     }
 
     pub fn features(&self, resource: &ResourceType) -> Features {

@@ -100,13 +100,16 @@ pub struct Sites<'a> {
 }
 
 impl<'a> Sites<'a> {
-    pub fn new(api: &'a Api, is_of_interest: fn(&Schema, &Property, &Api) -> bool) -> Self {
-        let holds_one = |schema: &Schema| writable(schema).any(|property| is_of_interest(schema, property, api));
-        let holds: Vec<bool> = api.schemas.iter().map(holds_one).collect();
+    /// `schemas` are those to look at, with all that lies inside them.
+    pub fn new(api: &'a Api, schemas: &[SchemaId], is_of_interest: fn(&Schema, &Property, &Api) -> bool) -> Self {
+        let mut holds = vec![false; api.schemas.len()];
+        for &id in schemas {
+            holds[id.0] = writable(&api[id]).any(|property| is_of_interest(&api[id], property, api));
+        }
         let mut leads = holds.clone();
-        let mut pending: Vec<SchemaId> = api.schema_ids().filter(|id| holds[id.0]).collect();
+        let mut pending: Vec<SchemaId> = schemas.iter().copied().filter(|id| holds[id.0]).collect();
         if !pending.is_empty() {
-            let edges = api.schema_ids().flat_map(|outer| api[outer].children().map(move |inner| (inner, outer)));
+            let edges = schemas.iter().flat_map(|&outer| api[outer].children().map(move |inner| (inner, outer)));
             let mut edges: Vec<_> = edges.filter(|(inner, _)| !is_scalar(&api[*inner])).collect();
             edges.sort_unstable();
             while let Some(inner) = pending.pop() {

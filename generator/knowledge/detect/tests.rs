@@ -25,7 +25,7 @@ fn ids() -> Value {
 
 fn features_in(definitions: Value) -> Features {
     let resource = widget(definitions);
-    Detector::new(resource.api()).features(&resource)
+    Detector::new(resource.api(), [&*resource]).features(&resource)
 }
 
 fn of_body(members: Value) -> Features {
@@ -182,7 +182,7 @@ fn credentials_are_no_keys_and_unexplained_keys_ask_for_an_override() {
 fn read_only_passes_down_and_is_given_as_the_reason() {
     let encryption = json!({ "readOnly": true, "properties": { "keyUri": text() } });
     let resource = widget(json!({ "Widget": object(json!({ "encryption": encryption })) }));
-    let features = Detector::new(resource.api()).features(&resource);
+    let features = Detector::new(resource.api(), [&*resource]).features(&resource);
     assert!(features.keys.is_empty());
     assert_eq!(lookalikes(resource.api(), &resource, &features)[0].reason, "it is read-only");
 }
