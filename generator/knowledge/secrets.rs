@@ -124,11 +124,12 @@ const WRAPPERS: [&str; 9] = ["base64", "value", "data", "blob", "text", "string"
 
 /// Why the property's own value is a secret, if it is. `owner` is the name of the property that it lies in.
 pub fn own(api: &Api, property: &Property, owner: Option<&str>) -> Option<Basis> {
+    let item = api.element(&api[property.schema]);
     // A header's values are a list in a map.
-    let element = api.element(api.element(&api[property.schema]));
+    let element = api.element(item);
     if property.secret {
         Some(Basis::Mark)
-    } else if element.secret || api.element(&api[property.schema]).secret {
+    } else if item.secret || element.secret {
         Some(Basis::Structure("its items are marked as secrets"))
     } else if !is_text(element) && !element.is_free_form() {
         None

@@ -168,7 +168,7 @@ impl Wish {
     /// Whether the resource's arguments have to be followed to the API's properties.
     pub fn needs_code(&self) -> bool {
         // A key may be a plain property, or use an identity that the resource sends already.
-        !matches!(self, Self::Feature(feature) if *feature != Feature::Cmk)
+        matches!(self, Self::Property(_) | Self::DataSource | Self::Feature(Feature::Cmk))
     }
 }
 

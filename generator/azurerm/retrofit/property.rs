@@ -16,7 +16,7 @@ use super::offer::{Offer, Witness};
 use super::shape::open;
 use super::{Attempt, Change, Choices, Refusal, acceptance};
 use crate::azurerm::arguments::{Argument, Behaviour, Flow, Phase, ROOT};
-use crate::azurerm::schema::{Field, Format, Kind, Scalar, Selector};
+use crate::azurerm::schema::{Field, Format, Kind, Scalar, Selector, only_setting};
 use crate::azurerm::sdk::{GoType, Hop, Package, leaf};
 use crate::plan::{Attribute, Object, Presence, ResourcePlan, Role, Type, Validator, singular, snake};
 use crate::spec::model::{PropertyPath, Step};
@@ -176,21 +176,10 @@ pub fn add(
 
 /// The list in an object that has no other setting, since the provider's guide wants no block around it.
 fn unwrapped(plan: &ResourcePlan, Found { attribute, base }: &Found) -> Found {
-    if let Type::Object(id) = &attribute.kind
-        && let Ok(only) = plan[*id].attributes.iter().filter(|it| it.presence != Presence::Computed).exactly_one()
-        && only.role == Role::Field
-        && matches!(only.kind, Type::List(_))
-        && plan[*id].constants.is_empty()
-    {
-        let attribute_inside = Attribute {
-            force_new: attribute.force_new || only.force_new,
-            sensitive: attribute.sensitive || only.sensitive,
-            unreturned: attribute.unreturned || only.unreturned,
-            ..only.clone()
-        };
-        return Found { attribute: attribute_inside, base: attribute.inner_base(base) };
+    match only_setting(plan, attribute).filter(|only| matches!(only.kind, Type::List(_))) {
+        Some(list) => Found { attribute: list, base: attribute.inner_base(base) },
+        None => Found { attribute: attribute.clone(), base: base.clone() },
     }
-    Found { attribute: attribute.clone(), base: base.clone() }
 }
 
 /// The block that stands for the object at `parent`, or for the nearest one around it. `None` for the top.

@@ -198,8 +198,7 @@ fn parallel_lists<'a>(job: &Job<'a>, list: Spot<'a>) -> Vec<Spot<'a>> {
     let is_table = |node: &Node| matches!(node.kind(), "literal_value" | "expression_switch_statement");
     let is_validator = |node: Node| node.entry().is_some_and(|(key, _)| key.text() == "ValidateFunc");
     let mentions = nodes.filter(|node| values.contains(&node.text()) && !node.ancestors().any(is_validator));
-    let tables =
-        mentions.filter_map(|node| Some((node.ancestors().find(is_table)?, node.text()))).dedup().collect_vec();
+    let tables = mentions.filter_map(|node| Some((node.ancestors().find(is_table)?, node.text()))).collect_vec();
     let count = |table: Node| tables.iter().filter(|(own, _)| *own == table).map(|(_, value)| value).unique().count();
     let found = tables.iter().map(|(table, _)| *table).filter(|table| count(*table) >= values.len().clamp(2, 3));
     found.unique_by(|table| table.range()).map(|node| Spot { source, node }).filter(|it| *it != list).collect()

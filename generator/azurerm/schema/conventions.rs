@@ -9,7 +9,7 @@ use super::select::joined;
 use super::{Form, Identity, Selector, support};
 use crate::azurerm::Refusal;
 use crate::azurerm::sdk::Query;
-use crate::plan::{Attribute, Object, Presence, Role, Type, Validator, singular};
+use crate::plan::{Attribute, Object, Presence, ResourcePlan, Role, Type, Validator, singular};
 use crate::spec::model::PropertyPath;
 
 impl Selector<'_> {
@@ -86,22 +86,16 @@ impl Selector<'_> {
         let given = self.overrides.properties.get(&path);
         let is_renamed = given.is_some_and(|property| property.rename.is_some());
         if let (Role::Field, Type::Object(id), false) = (&original.role, &original.kind, is_renamed)
-            && let Ok(only) =
-                self.plan[*id].attributes.iter().filter(|inner| inner.presence != Presence::Computed).exactly_one()
-            && only.role == Role::Field
+            && let Some(only) = only_setting(self.plan, original)
             && scalar(&only.kind).is_some()
-            && self.plan[*id].constants.is_empty()
             && self.chosen(&self.plan[*id], &original.inner_base(base), false).len() == 1
         {
             attribute = Attribute {
                 name: format!("{}_{}", original.name, only.name),
                 path: joined(&original.path, &only.path),
                 presence: original.presence,
-                force_new: original.force_new || only.force_new,
-                sensitive: original.sensitive || only.sensitive,
-                unreturned: original.unreturned || only.unreturned,
                 default: None,
-                ..only.clone()
+                ..only
             };
         }
         if attribute.kind == Type::Reference {
@@ -126,6 +120,18 @@ impl Selector<'_> {
         }
         attribute
     }
+}
+
+/// The one thing that can be set in an object, with the object's flags as well as its own.
+pub fn only_setting(plan: &ResourcePlan, outer: &Attribute) -> Option<Attribute> {
+    let Type::Object(id) = outer.kind else { return None };
+    let only = plan[id].attributes.iter().filter(|inner| inner.presence != Presence::Computed).exactly_one().ok()?;
+    (only.role == Role::Field && plan[id].constants.is_empty()).then(|| Attribute {
+        force_new: outer.force_new || only.force_new,
+        sensitive: outer.sensitive || only.sensitive,
+        unreturned: outer.unreturned || only.unreturned,
+        ..only.clone()
+    })
 }
 
 fn is_within(path: &PropertyPath, outer: &PropertyPath) -> bool {

@@ -18,6 +18,7 @@ mod support;
 mod variant;
 
 pub use address::{Address, IdArgument, IdKind, IdValue, parent_argument};
+pub use conventions::only_setting;
 pub use field::{Block, Field, Kind, Scalar};
 pub use format::Format;
 pub use identity::{Helper, Identity};
